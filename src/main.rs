@@ -1,1 +1,5 @@
-fn main(){}
+//! The `faultline` binary.
+
+fn main() -> std::process::ExitCode {
+    faultline::cli::main()
+}

@@ -1,0 +1,5 @@
+//! From a spectrum to a report.
+
+mod case;
+
+pub use case::Case;

@@ -1,0 +1,230 @@
+//! `faultline.toml`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+
+use crate::detect::DetectorName;
+use crate::rank::{CcTreatment, RankerName};
+use crate::spectrum::{SourceFile, Test};
+use crate::text;
+
+pub const FILE_NAME: &str = "faultline.toml";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    version: Option<u32>,
+    include: Patterns,
+    exclude: Patterns,
+    #[serde(alias = "ignore_tests")]
+    ignore_tests: Patterns,
+    pub top: Option<std::num::NonZeroUsize>,
+    pub ranker: Option<RankerName>,
+    pub detector: Option<DetectorName>,
+    pub cc: Option<CcTreatment>,
+    pub model: Option<PathBuf>,
+}
+
+impl Config {
+    /// The nearest file in `folder` or above it, up to the repository's root. Without one, the defaults.
+    pub fn find(folder: &Path) -> Result<Self> {
+        for folder in folder.ancestors() {
+            if folder.join(FILE_NAME).is_file() {
+                return Self::read(&folder.join(FILE_NAME));
+            }
+            if folder.join(".git").exists() {
+                break;
+            }
+        }
+        Ok(Self::default())
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || Self::parse(&text::decode(&std::fs::read(path)?));
+        let mut config = read().with_context(|| format!("cannot read {}", path.display()))?;
+        config.model = config
+            .model
+            .map(|model| path.with_file_name("").join(model));
+        Ok(config)
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let table: toml::Table = text.parse()?;
+        let version = table.get("version").and_then(toml::Value::as_integer);
+        ensure!(
+            version.is_none_or(|version| version <= VERSION.into()),
+            "it is for a newer faultline, as this one reads up to version {VERSION}: upgrade faultline"
+        );
+        Ok(toml::from_str(text)?)
+    }
+
+    /// Whether a production file may be blamed.
+    pub fn includes(&self, file: &SourceFile) -> bool {
+        let stem = file
+            .path
+            .rsplit_once('.')
+            .map_or(&*file.path, |parts| parts.0);
+        let class = stem.replace('/', ".");
+        let in_module = file
+            .module
+            .as_ref()
+            .map(|module| format!("{module}/{}", file.path));
+        let names = [
+            Some(&class),
+            Some(&file.path),
+            file.source.as_ref(),
+            in_module.as_ref(),
+        ];
+        let any = |patterns: &Patterns| names.iter().flatten().any(|name| patterns.matches(name));
+        (self.include.0.is_empty() || any(&self.include)) && !any(&self.exclude)
+    }
+
+    /// Whether a test is known to be red.
+    pub fn ignores(&self, test: &Test) -> bool {
+        if self.ignore_tests.0.is_empty() {
+            return false;
+        }
+        let simple_class = test.class.rsplit('.').next().unwrap_or_default();
+        let method = test
+            .name
+            .split(['(', '['])
+            .next()
+            .unwrap_or_default()
+            .trim();
+        [&*test.class, simple_class].iter().any(|class| {
+            let names = [
+                format!("{class}.{}", test.name),
+                format!("{class}.{method}"),
+            ];
+            let dotted = |name: &String| name.trim_start_matches('.').replace('$', ".");
+            names
+                .iter()
+                .any(|name| self.ignore_tests.matches(&dotted(name)))
+        })
+    }
+}
+
+/// Names with `*` for any text. A package, folder or class stands for all that it holds.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "OneOrMany")]
+struct Patterns(GlobSet);
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a list of names, such as [\"shop.legacy\"]"
+)]
+enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl TryFrom<OneOrMany> for Patterns {
+    type Error = globset::Error;
+
+    fn try_from(patterns: OneOrMany) -> Result<Self, Self::Error> {
+        let patterns = match patterns {
+            OneOrMany::One(pattern) => vec![pattern],
+            OneOrMany::Many(patterns) => patterns,
+        };
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns {
+            let pattern = pattern.trim().replace('\\', "/").replace(['#', '$'], ".");
+            let pattern = pattern
+                .trim_start_matches("./")
+                .trim_end_matches(['/', '.']);
+            // Brackets are literal, since the names of parameterized tests hold them.
+            let parts: Vec<_> = pattern.split('*').map(globset::escape).collect();
+            let glob = parts.join("*");
+            for ending in ["", ".*", "/*"] {
+                set.add(
+                    GlobBuilder::new(&format!("{glob}{ending}"))
+                        .backslash_escape(false)
+                        .build()?,
+                );
+            }
+        }
+        Ok(Self(set.build()?))
+    }
+}
+
+impl Patterns {
+    fn matches(&self, name: &str) -> bool {
+        self.0.is_match(name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_is_named_by_package_class_or_path() {
+        let file = SourceFile {
+            source: Some("core/src/main/java/shop/legacy/Cart.java".into()),
+            ..SourceFile::new("shop/legacy/Cart.java")
+        };
+        let excluded = |pattern: &str| {
+            !Config::parse(&format!("exclude = ['{pattern}']"))
+                .unwrap()
+                .includes(&file)
+        };
+        for pattern in [
+            "shop.legacy",
+            "shop.legacy.*",
+            "shop.legacy.Cart",
+            "**/legacy/**",
+            "core/",
+            r"shop\legacy",
+            "*Cart.java",
+        ] {
+            assert!(excluded(pattern), "{pattern}");
+        }
+        for pattern in ["shop.leg", "legacy", "shop.legacy.Car"] {
+            assert!(!excluded(pattern), "{pattern}");
+        }
+        assert!(
+            !Config::parse("include = 'billing'")
+                .unwrap()
+                .includes(&file)
+        );
+    }
+
+    #[test]
+    fn tests_are_named_as_maven_and_gradle_name_them() {
+        let test = Test {
+            class: "shop.CartTest$Empty".into(),
+            name: "total(int)[2]".into(),
+            ..Test::default()
+        };
+        let ignored = |pattern: &str| {
+            Config::parse(&format!("ignore-tests = ['{pattern}']"))
+                .unwrap()
+                .ignores(&test)
+        };
+        for pattern in [
+            "CartTest",
+            "shop",
+            "CartTest$Empty#total",
+            "shop.CartTest.Empty.total(int)[2]",
+            "*#tot*",
+        ] {
+            assert!(ignored(pattern), "{pattern}");
+        }
+        for pattern in ["Cart", "CartTest.Empty.total(int)[1]", "CartTest#total"] {
+            assert!(!ignored(pattern), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let error = |text| format!("{:#}", Config::parse(text).unwrap_err());
+        assert!(error("exlude = []").contains("unknown field `exlude`"));
+        assert!(error("ranker = 'best'").contains("ochiai"));
+        assert!(error("version = 2\nnew = 1").contains("upgrade faultline"));
+    }
+}

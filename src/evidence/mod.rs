@@ -1,0 +1,1 @@
+//! What is known about a line or a test, as features.

@@ -1,0 +1,1 @@
+//! Publishes a report on GitHub.

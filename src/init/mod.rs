@@ -1,0 +1,1 @@
+//! Sets up lasting integration from `plugin-templates/`.

@@ -1,0 +1,9 @@
+//! The user's checkout: what changed in it, and where its sources are.
+
+mod change;
+mod git;
+mod sources;
+
+pub use change::{Change, ChangedFile, Hunk};
+pub use git::Checkout;
+pub use sources::{Sources, is_test_path};

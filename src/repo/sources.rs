@@ -1,0 +1,164 @@
+//! Finds the source of a recorded file in the checkout, and never outside it.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::spectrum::SourceFile;
+use crate::text;
+
+const MAX_SOURCE_BYTES: u64 = 8 << 20;
+/// Outside git the folder can be anything, such as a home folder, so the search for sources is bounded.
+const MAX_WALKED_ENTRIES: usize = 200_000;
+
+/// The default has no checkout and finds nothing.
+#[derive(Default)]
+pub struct Sources {
+    root: Option<PathBuf>,
+    /// The build's root, relative to `root`: empty, or ending in `/`.
+    build_root: String,
+    /// Paths by file name.
+    index: OnceLock<FxHashMap<String, Vec<String>>>,
+}
+
+impl Sources {
+    /// For the checkout at `root`, with a build that was started in `build_root`.
+    pub fn new(root: &Path, build_root: &Path) -> Self {
+        let root = dunce::canonicalize(root).ok();
+        let inside = || {
+            let build_root = dunce::canonicalize(build_root).ok()?;
+            let relative = text::slashed(build_root.strip_prefix(root.as_ref()?).ok()?);
+            (!relative.is_empty()).then(|| relative + "/")
+        };
+        Self {
+            build_root: inside().unwrap_or_default(),
+            root,
+            index: OnceLock::new(),
+        }
+    }
+
+    /// Where a path relative to the checkout lies on disk, if it is a file inside it.
+    pub fn on_disk(&self, path: &str) -> Option<PathBuf> {
+        let root = self.root.as_ref()?;
+        let real = dunce::canonicalize(root.join(path)).ok()?;
+        let inside = real.strip_prefix(root).ok()?;
+        let is_private = inside.iter().any(|part| part == ".git");
+        (real.is_file() && !is_private).then_some(real)
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.on_disk(path).is_some()
+    }
+
+    /// The text at a path relative to the checkout.
+    pub fn read(&self, path: &str) -> Option<String> {
+        let real = self.on_disk(path)?;
+        if real.metadata().ok()?.len() > MAX_SOURCE_BYTES {
+            return None;
+        }
+        Some(text::decode(&std::fs::read(real).ok()?).into_owned())
+    }
+
+    /// A production file's path relative to the checkout. `None` also where several files would fit.
+    pub fn locate(&self, file: &SourceFile) -> Option<String> {
+        let stated = file.source.as_deref().unwrap_or(&file.path);
+        let direct = [format!("{}{stated}", self.build_root), stated.to_owned()];
+        let found = direct.iter().find_map(|path| self.on_disk(path));
+        match found {
+            Some(real) => Some(text::slashed(real.strip_prefix(self.root.as_ref()?).ok()?)),
+            None => self
+                .search(stated, None, false)
+                .or_else(|| self.search(&file.path, file.module.as_deref(), false)),
+        }
+    }
+
+    /// The same for test code, from its package path, such as `shop/CartTest.java`.
+    pub fn locate_test(&self, package_path: &str, module: Option<&str>) -> Option<String> {
+        self.search(package_path, module, true)
+    }
+
+    fn search(&self, wanted: &str, module: Option<&str>, is_test: bool) -> Option<String> {
+        let index = self.index.get_or_init(|| self.walk());
+        let namesakes = index.get(text::file_name(wanted))?.iter();
+        // An absolute path from another machine ends in ours; a package path is the end of ours.
+        let mut fits: Vec<&String> = namesakes
+            .filter(|path| {
+                text::path_ends_with(path, wanted)
+                    || (path.contains('/') && text::path_ends_with(wanted, path))
+            })
+            .collect();
+        let module = module.filter(|module| !matches!(*module, "" | "."));
+        let folder = module.map(|module| format!("/{module}/src/"));
+        let preferences: [&dyn Fn(&str) -> bool; 5] = [
+            &|path| path.starts_with(&self.build_root),
+            &|path| {
+                folder
+                    .as_ref()
+                    .is_some_and(|folder| format!("/{path}").contains(folder))
+            },
+            &|path| {
+                !path
+                    .split('/')
+                    .any(|part| matches!(part, "target" | "build" | "out" | "bin"))
+            },
+            &|path| is_test_path(path) == is_test,
+            &|path| {
+                path.strip_prefix(&self.build_root)
+                    .is_some_and(|rest| rest.starts_with("src/"))
+            },
+        ];
+        for prefer in preferences {
+            if fits.iter().any(|path| prefer(path)) {
+                fits.retain(|path| prefer(path));
+            }
+        }
+        match fits[..] {
+            [only] => Some(only.clone()),
+            _ => None,
+        }
+    }
+
+    fn walk(&self) -> FxHashMap<String, Vec<String>> {
+        let mut index: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        let Some(root) = &self.root else { return index };
+        let worth_entering = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_output = matches!(&*name, "classes" | "test-classes")
+                && entry
+                    .path()
+                    .parent()
+                    .is_some_and(|p| p.ends_with("target") || p.ends_with("build"));
+            entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || is_output)
+        };
+        let entries = walkdir::WalkDir::new(root)
+            .into_iter()
+            .filter_entry(worth_entering);
+        let limit = if root.join(".git").exists() {
+            usize::MAX
+        } else {
+            MAX_WALKED_ENTRIES
+        };
+        for entry in entries
+            .take(limit)
+            .flatten()
+            .filter(|e| e.file_type().is_file())
+        {
+            if let Ok(relative) = entry.path().strip_prefix(root) {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                index.entry(name).or_default().push(text::slashed(relative));
+            }
+        }
+        index
+    }
+}
+
+/// Whether a path lies in a test source set, such as `src/test` or `src/integrationTest`.
+pub fn is_test_path(path: &str) -> bool {
+    let mut parts = path.split('/');
+    let source_set = parts.clone().skip_while(|part| *part != "src").nth(1);
+    match source_set {
+        Some(set) => set.starts_with("test") || set.ends_with("Test") || set == "it",
+        None => parts.any(|part| matches!(part, "test" | "tests")),
+    }
+}

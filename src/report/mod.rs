@@ -1,0 +1,7 @@
+//! The report and its renderers.
+
+pub mod junit;
+pub mod markdown;
+mod model;
+
+pub use model::*;

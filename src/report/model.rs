@@ -1,0 +1,218 @@
+//! The one report that every output renders. Serialised, it is `report.json`; `docs/reports.md` describes it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::detect::DetectorName;
+use crate::rank::{CcTreatment, RankerName};
+use crate::spectrum::Outcome;
+
+pub const VERSION: u32 = 1;
+
+/// All text in it can come from the user's tests, and a renderer must escape it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub version: u32,
+    pub status: Status,
+    /// What happened, in a sentence or two, such as "2 of 412 tests failed."
+    pub headline: String,
+    /// Reasons to doubt the ranking. They are shown before it.
+    pub cautions: Vec<String>,
+    /// Gaps in the data. They are shown after it.
+    pub notices: Vec<String>,
+    pub ranker: RankerName,
+    pub detector: DetectorName,
+    pub cc: CcTreatment,
+    /// Which change was used as evidence, or why none was, as a sentence.
+    pub change: String,
+    /// The commit that was checked out.
+    pub commit: Option<String>,
+    pub totals: Totals,
+    /// How many of `lines` a summary shows.
+    pub shown: usize,
+    /// Every line that a failing test ran, best first.
+    pub lines: Vec<RankedLine>,
+    /// The best methods, best first.
+    pub methods: Vec<RankedMethod>,
+    /// Where the failures seem to have separate causes, each cause's tests and suspects. Else empty.
+    pub groups: Vec<FailureGroup>,
+    /// Every test, in input order.
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Tests failed. `lines` is still empty if they ran no production code.
+    Red,
+    Green,
+    /// No test result is known, or the build failed for another reason. The headline says why.
+    #[default]
+    Inconclusive,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Totals {
+    pub tests: usize,
+    pub passed: usize,
+    /// The ignored ones included.
+    pub failed: usize,
+    pub skipped: usize,
+    pub flaky: usize,
+    /// Failing tests that `faultline.toml` lists as known to be red.
+    pub ignored: usize,
+    pub cc: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RankedLine {
+    /// Relative to the repository if `in_repository`, else the package path.
+    pub file: String,
+    pub line: u32,
+    pub score: f64,
+    /// One more than the number of lines with a higher score.
+    pub rank: u32,
+    /// The lines with this score, this one included.
+    pub tied: u32,
+    /// The chance that the line is faulty, where the ranker gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
+    /// Such as `Cart.total`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
+    pub in_repository: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub changed: bool,
+    /// How many failing tests ran it.
+    pub failing: u32,
+    pub passing: u32,
+    /// Each formula's rank for it, before and after relabelling.
+    pub ranks: FormulaRanks,
+    /// The line's text, trimmed. Top lines only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Why it is suspect, as phrases to join with semicolons. Top lines only.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FormulaRanks {
+    pub ochiai: [u32; 2],
+    pub dstar: [u32; 2],
+    pub barinel: [u32; 2],
+    pub tarantula: [u32; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RankedMethod {
+    pub name: String,
+    /// The sum of its lines' probabilities, or else its best line's score.
+    pub score: f64,
+    /// Its best line, as an index into `Report::lines`.
+    pub best_line: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FailureGroup {
+    /// Indexes into `Report::tests`.
+    pub tests: Vec<usize>,
+    /// Its top lines, ranked against these failures alone.
+    pub lines: Vec<RankedLine>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestResult {
+    pub class: String,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// The real outcome. Relabelling never changes it.
+    pub outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+    /// Whether it is flagged as coincidentally correct.
+    pub cc: bool,
+    pub cc_probability: f64,
+    /// For a flagged test, the best suspects that it ran, as indexes into `Report::lines`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cc_lines: Vec<usize>,
+    /// Listed in `faultline.toml` as known to be red, and no evidence.
+    #[serde(skip_serializing_if = "is_false")]
+    pub ignored: bool,
+    /// The failure in one line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+impl Report {
+    /// The lines that a summary shows.
+    pub fn top_lines(&self) -> &[RankedLine] {
+        &self.lines[..self.shown.min(self.lines.len())]
+    }
+
+    /// Failing tests but for the known-red ones.
+    pub fn failing_tests(&self) -> impl Iterator<Item = &TestResult> {
+        (self.tests.iter()).filter(|test| test.outcome == Outcome::Failed && !test.ignored)
+    }
+
+    /// Flagged tests, most likely first.
+    pub fn cc_tests(&self) -> Vec<&TestResult> {
+        let mut flagged: Vec<_> = self.tests.iter().filter(|test| test.cc).collect();
+        flagged.sort_by(|a, b| b.cc_probability.total_cmp(&a.cc_probability));
+        flagged
+    }
+}
+
+impl RankedLine {
+    /// `path:line`.
+    pub fn location(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
+
+    /// `3`, or `3=` in a tie.
+    pub fn rank_label(&self) -> String {
+        format!("{}{}", self.rank, if self.tied > 1 { "=" } else { "" })
+    }
+
+    /// `61%`, or the score where there is no probability.
+    pub fn score_label(&self) -> String {
+        match self.probability {
+            Some(probability) => percent(probability),
+            None if self.score >= 1e12 => "max".to_owned(),
+            None if self.score.abs() >= 100.0 => format!("{:.0}", self.score),
+            None => format!("{:.3}", self.score),
+        }
+    }
+}
+
+impl TestResult {
+    /// `CartTest.discount`: the class without its package, and the name.
+    pub fn label(&self) -> String {
+        match self.class.rsplit('.').next() {
+            Some(class) if !class.is_empty() => {
+                format!("{}.{}", class.replace('$', "."), self.name)
+            }
+            _ => self.name.clone(),
+        }
+    }
+}
+
+/// A probability in whole percent, never claiming certainty.
+pub fn percent(probability: f64) -> String {
+    match (probability * 100.0).round() {
+        ..1.0 => "<1%".to_owned(),
+        whole => format!("{}%", whole.min(99.0)),
+    }
+}

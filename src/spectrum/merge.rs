@@ -1,0 +1,140 @@
+//! Joins the shards of one run.
+
+use std::collections::hash_map::Entry;
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
+
+use super::{Outcome, Program, ProgramBuilder, Spectrum, Test};
+use crate::text::count;
+
+pub struct Shard {
+    /// The file or folder that it came from, for messages.
+    pub name: String,
+    pub spectrum: Spectrum,
+}
+
+/// One spectrum with each test once, in the order given. Shards of different code are refused.
+pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
+    if shards.len() <= 1 {
+        return Ok(shards.pop().map(|only| only.spectrum).unwrap_or_default());
+    }
+    let mut builder = ProgramBuilder::default();
+    // Shards usually share one program, which is then checked and mapped once.
+    let mut distinct: Vec<&Shard> = Vec::new();
+    let mut program_of = Vec::new();
+    for shard in &shards {
+        let same = |other: &&Shard| other.spectrum.program == shard.spectrum.program;
+        program_of.push(distinct.iter().position(same).unwrap_or_else(|| {
+            distinct.push(shard);
+            distinct.len() - 1
+        }));
+    }
+    refuse_different_code(&distinct)?;
+    let included: Vec<_> = (distinct.iter())
+        .map(|shard| builder.include(&shard.spectrum.program, |_| true))
+        .collect();
+    let (program, sorted) = builder.finish();
+    let renumberings: Vec<_> = included.iter().map(|ids| ids.then(&sorted)).collect();
+
+    let mut joined = Joined::default();
+    let mut notices = Vec::new();
+    for (Shard { mut spectrum, .. }, program) in shards.into_iter().zip(program_of) {
+        renumberings[program].apply(&mut spectrum.tests);
+        joined.add(spectrum.tests);
+        spectrum.notices.retain(|notice| !notices.contains(notice));
+        notices.append(&mut spectrum.notices);
+    }
+    if joined.disagreements > 0 {
+        notices.push(format!(
+            "{} passed in one shard and failed in another: counted as flaky.",
+            count(joined.disagreements, "test")
+        ));
+    }
+    Ok(Spectrum {
+        program,
+        tests: joined.tests,
+        notices,
+    })
+}
+
+fn refuse_different_code(shards: &[&Shard]) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for shard in shards {
+        let program = &shard.spectrum.program;
+        for (index, file) in program.files.iter().enumerate() {
+            let key = (&file.path, &file.module);
+            let (first, first_index) = *seen.entry(key).or_insert((shard, index));
+            if !same_code((&first.spectrum.program, first_index), (program, index)) {
+                bail!(
+                    "{} and {} were recorded from different code ({} differs), so they are not shards of one run",
+                    first.name,
+                    shard.name,
+                    file.path
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+fn same_code(a: (&Program, usize), b: (&Program, usize)) -> bool {
+    fn shape((program, file): (&Program, usize)) -> impl Iterator<Item = (u32, u16, u32)> {
+        let lines = &program.lines[program.lines_of(file as u32)];
+        lines.iter().map(|line| (line.number, line.ops, line.size))
+    }
+    match (&a.0.files[a.1].digest, &b.0.files[b.1].digest) {
+        (Some(a), Some(b)) => a == b,
+        _ => shape(a).eq(shape(b)),
+    }
+}
+
+type Identity = (Option<String>, String, String, Option<String>);
+
+#[derive(Default)]
+struct Joined {
+    tests: Vec<Test>,
+    /// Tests that one shard names alike are different tests, so the key counts them.
+    index: FxHashMap<(Identity, usize), usize>,
+    disagreements: usize,
+}
+
+impl Joined {
+    fn add(&mut self, shard: Vec<Test>) {
+        let mut namesakes: FxHashMap<Identity, usize> = FxHashMap::default();
+        for test in shard {
+            let identity = (
+                test.module.clone(),
+                test.class.clone(),
+                test.name.clone(),
+                test.id.clone(),
+            );
+            let occurrence = namesakes.entry(identity.clone()).or_default();
+            *occurrence += 1;
+            match self.index.entry((identity, *occurrence)) {
+                Entry::Vacant(entry) => {
+                    entry.insert(self.tests.len());
+                    self.tests.push(test);
+                }
+                Entry::Occupied(entry) => {
+                    let known = *entry.get();
+                    self.reconcile(known, test);
+                }
+            }
+        }
+    }
+
+    fn reconcile(&mut self, known: usize, again: Test) {
+        let known = &mut self.tests[known];
+        match (known.outcome, again.outcome) {
+            (Outcome::Skipped, _) => *known = again,
+            (Outcome::Flaky, _) | (_, Outcome::Skipped) => {}
+            (before, now) if before == now => {}
+            (_, now) => {
+                self.disagreements += usize::from(now != Outcome::Flaky);
+                known.outcome = Outcome::Flaky;
+                known.trace = known.trace.take().or(again.trace);
+            }
+        }
+    }
+}

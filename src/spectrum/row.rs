@@ -1,0 +1,125 @@
+//! One test's line of a spectrum file.
+
+use std::borrow::Cow;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Coverage, Order, Outcome, Test};
+
+#[derive(Serialize, Deserialize)]
+struct Row<'a> {
+    #[serde(default)]
+    class: Option<Cow<'a, str>>,
+    name: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<Cow<'a, str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    module: Option<Cow<'a, str>>,
+    outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+    lines: Cow<'a, [u32]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    counts: Option<Vec<u64>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    trace: Option<Cow<'a, str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first: Option<Cow<'a, [u32]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last: Option<Cow<'a, [u32]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first_step: Option<Cow<'a, [u32]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_step: Option<Cow<'a, [u32]>>,
+}
+
+/// The row with its line break.
+pub fn write(test: &Test) -> Result<Vec<u8>> {
+    fn known(values: &[u32]) -> Option<Cow<'_, [u32]>> {
+        (!values.is_empty()).then_some(values.into())
+    }
+    let coverage = &test.coverage;
+    let mut text = serde_json::to_vec(&Row {
+        class: Some(test.class.as_str().into()),
+        name: test.name.as_str().into(),
+        id: test.id.as_deref().map(Cow::from),
+        module: test.module.as_deref().map(Cow::from),
+        outcome: test.outcome,
+        seconds: test.seconds,
+        lines: coverage.lines().into(),
+        counts: (coverage.has_counts()).then(|| coverage.hits().map(|hit| hit.1).collect()),
+        trace: test.trace.as_deref().map(Cow::from),
+        first: known(&test.order.first),
+        last: known(&test.order.last),
+        first_step: known(&test.order.first_step),
+        last_step: known(&test.order.last_step),
+    })?;
+    text.push(b'\n');
+    Ok(text)
+}
+
+/// serde_json's message with the column alone, since it counts lines from the row's start.
+pub fn explain(error: &serde_json::Error) -> String {
+    error.to_string().replace("at line 1 column", "at column")
+}
+
+pub struct Parser {
+    table_size: usize,
+}
+
+impl Parser {
+    pub fn new(table_size: usize) -> Self {
+        Self { table_size }
+    }
+
+    pub fn parse(&mut self, text: &[u8]) -> Result<Test> {
+        let row: Row = serde_json::from_slice(text).map_err(|error| anyhow!(explain(&error)))?;
+        let mut lines = row.lines.into_owned();
+        lines.shrink_to_fit();
+        ensure!(
+            lines.is_sorted_by(|a, b| a < b),
+            "`lines` does not ascend without repeats"
+        );
+        if let Some(&last) = lines.last()
+            && last as usize >= self.table_size
+        {
+            let size = self.table_size;
+            bail!("`lines` holds index {last}, but the table has {size} lines, counted from 0");
+        }
+        let size = lines.len();
+        let check = |name: &str, found: usize| {
+            ensure!(
+                found == size,
+                "`{name}` has {found} entries and `lines` has {size}"
+            );
+            Ok(())
+        };
+        let parallel = |name: &str, values: Option<Cow<[u32]>>| match values {
+            Some(values) => check(name, values.len()).map(|()| values.into_owned()),
+            None => Ok(Vec::new()),
+        };
+        Ok(Test {
+            class: row.class.unwrap_or_default().into_owned(),
+            name: row.name.into_owned(),
+            id: row.id.map(Cow::into_owned),
+            module: row.module.map(Cow::into_owned),
+            outcome: row.outcome,
+            seconds: row.seconds,
+            trace: row.trace.map(Cow::into_owned),
+            order: Order {
+                first: parallel("first", row.first)?,
+                last: parallel("last", row.last)?,
+                first_step: parallel("first_step", row.first_step)?,
+                last_step: parallel("last_step", row.last_step)?,
+            },
+            coverage: match row.counts {
+                Some(counts) => {
+                    check("counts", counts.len())?;
+                    Coverage::with_counts(lines, &counts)
+                }
+                None => Coverage::new(lines),
+            },
+        })
+    }
+}

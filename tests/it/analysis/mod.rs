@@ -1,0 +1,1 @@
+//! `analyze`, `export` and the reports.

@@ -1,0 +1,1 @@
+//! Real Maven and Gradle builds.

@@ -1,0 +1,1 @@
+//! The Action, pull requests and `init`.

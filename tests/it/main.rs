@@ -1,0 +1,9 @@
+//! Tests of the real binary, linked once.
+
+mod analysis;
+mod builds;
+mod github;
+mod imports;
+mod model;
+mod papers;
+pub mod support;

@@ -1,0 +1,1 @@
+//! `train`, `eval` and the shipped model.
