@@ -1,1 +1,5 @@
-//! What the candle models share: seeding, layers, the training loop and the model file.
+//! What the trained models share.
+
+mod file;
+
+pub use file::{Array, ModelFile};

@@ -1,1 +1,5 @@
-//! Training and measuring models on a corpus of known faults.
+//! Training and measuring on bugs whose faults are known. Only this module reads the answers.
+
+pub mod corpus;
+pub mod folds;
+pub mod metrics;
