@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use crate::detect::DetectorName;
 use crate::rank::{CcTreatment, RankerName};
-use crate::spectrum::{SourceFile, Test};
+use crate::repo::Sources;
+use crate::spectrum::{SourceFile, Spectrum, Test};
 use crate::text;
 
 pub const FILE_NAME: &str = "faultline.toml";
@@ -30,6 +31,10 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn named_or_nearest(named: Option<&Path>, folder: &Path) -> Result<Self> {
+        named.map_or_else(|| Self::find(folder), Self::read)
+    }
+
     /// The nearest file in `folder` or above it, up to the repository's root. Without one, the defaults.
     pub fn find(folder: &Path) -> Result<Self> {
         for folder in folder.ancestors() {
@@ -60,6 +65,25 @@ impl Config {
             "it is for a newer faultline, as this one reads up to version {VERSION}: upgrade faultline"
         );
         Ok(toml::from_str(text)?)
+    }
+
+    /// Drops the code that may not be blamed.
+    pub fn narrow(&self, spectrum: &mut Spectrum, sources: &Sources) {
+        if self.include.0.is_empty() && self.exclude.0.is_empty() {
+            return;
+        }
+        let had_lines = !spectrum.program.lines.is_empty();
+        spectrum.retain_files(|file| {
+            self.includes(&SourceFile {
+                source: file.source.clone().or_else(|| sources.locate(file)),
+                ..file.clone()
+            })
+        });
+        if had_lines && spectrum.program.lines.is_empty() {
+            (spectrum.notices).push(format!(
+                "`include` and `exclude` in {FILE_NAME} leave no code to rank."
+            ));
+        }
     }
 
     /// Whether a production file may be blamed.

@@ -33,6 +33,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", thousands(number))
 }
 
+/// A choice as the command line spells it.
+pub fn value_name(value: &impl clap::ValueEnum) -> String {
+    let possible = value.to_possible_value();
+    possible.map_or_else(String::new, |value| value.get_name().to_owned())
+}
+
 /// One line of at most `width` characters, with nothing in it that a terminal would act on.
 pub fn one_line(text: &str, width: usize) -> String {
     let plain = anstream::adapter::strip_str(text).to_string();
@@ -41,10 +47,15 @@ pub fn one_line(text: &str, width: usize) -> String {
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join(" ");
-    if line.chars().count() <= width {
-        return line;
+    shortened(&line, width)
+}
+
+/// At most `width` characters, ending in `…` where some were cut.
+pub fn shortened(text: &str, width: usize) -> String {
+    if text.chars().nth(width).is_none() {
+        return text.to_owned();
     }
-    let kept = line.chars().take(width.saturating_sub(1));
+    let kept = text.chars().take(width.saturating_sub(1));
     kept.chain(['…']).collect()
 }
 

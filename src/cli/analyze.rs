@@ -2,12 +2,29 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+
+use super::inputs::{self, Inputs};
+use super::options::ReportOptions;
+use super::session::{Build, Session};
 
 /// Analyse what a finished build left
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  faultline analyze                      the last run in this project
+  faultline analyze --ranker dstar       the same, by another ranker
+  faultline analyze shard-1/ shard-2/    a run that was split over machines")]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
 
-pub fn execute(_args: Args) -> Result<ExitCode> {
-    bail!("`analyze` is not built yet")
+    #[command(flatten)]
+    options: ReportOptions,
+}
+
+pub fn execute(args: Args) -> Result<ExitCode> {
+    let root = args.inputs.build_root();
+    let session = Session::new(args.options, &root, inputs::default_out(&root))?;
+    session.report(args.inputs.load(session.out())?, Build::Unknown)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -5,6 +5,7 @@ mod eval;
 mod export;
 mod github;
 mod init;
+pub mod inputs;
 pub mod options;
 mod run;
 pub mod session;

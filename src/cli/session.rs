@@ -1,16 +1,30 @@
 //! What `run` and `analyze` share: settings in, reports out.
 
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::options::ReportOptions;
+use super::options::{Format, ReportOptions};
+use crate::analysis::{self, Analysis, Choices, Engine, Setting};
 use crate::config::Config;
+use crate::progress;
+use crate::repo::{Change, Checkout, Sources};
+use crate::report::folder::{self, Folder};
+use crate::report::{Report, Status, terminal};
 use crate::spectrum::Spectrum;
+
+const SHOWN_LINES: usize = 5;
 
 pub struct Session {
     pub config: Config,
-    out: PathBuf,
+    options: ReportOptions,
+    engine: Engine,
+    out: Folder,
+    build_root: PathBuf,
+    checkout: Option<Checkout>,
+    /// What `--diff` names.
+    diff: Option<(Change, String)>,
 }
 
 /// How the build ended, for a report that must not call a broken build green.
@@ -24,28 +38,139 @@ impl Session {
     /// Checks every option, so that misuse is refused before a build starts. Writes nothing.
     /// `build_root` is the folder that modules and sources are relative to.
     pub fn new(options: ReportOptions, build_root: &Path, default_out: PathBuf) -> Result<Self> {
+        let build_root = dunce::canonicalize(build_root)
+            .with_context(|| format!("cannot read {}", build_root.display()))?;
+        let config = Config::named_or_nearest(options.config.as_deref(), &build_root)?;
+        let checkout = Checkout::discover(&build_root);
+        if let Some(base) = &options.base {
+            ensure!(
+                checkout.is_some(),
+                "cannot use --base: {} is in no git repository",
+                build_root.display()
+            );
+            checkout
+                .iter()
+                .try_for_each(|checkout| checkout.check_base(base))?;
+        }
+        let read_diff = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().display();
+            Change::read(path).map(|change| (change, format!("in {name}")))
+        };
         Ok(Self {
-            config: Config::find(build_root)?,
-            out: options.out.unwrap_or(default_out),
+            engine: Engine::new(Choices {
+                ranker: options.ranker.or(config.ranker),
+                detector: options.detector.or(config.detector),
+                cc: options.cc.or(config.cc),
+                model: options.model.clone().or(config.model.clone()),
+                papers: options.papers.clone(),
+            })?,
+            out: Folder::new(
+                options.out.clone().unwrap_or(default_out),
+                options.out.is_none(),
+            )?,
+            diff: options.diff.as_ref().map(read_diff).transpose()?,
+            config,
+            options,
+            build_root,
+            checkout,
         })
     }
 
     pub fn out(&self) -> &Path {
-        &self.out
+        self.out.path()
     }
 
     /// Creates the out folder, hidden from git, and removes the reports of an earlier run.
     pub fn prepare_out(&self) -> Result<()> {
-        Ok(std::fs::create_dir_all(&self.out)?)
+        self.out.clear()
     }
 
     /// Analyses, writes every report and prints the summary. Without a failing test it reads no coverage.
-    pub fn report(&self, _spectrum: Spectrum, _build: Build) -> Result<()> {
+    pub fn report(&self, mut spectrum: Spectrum, build: Build) -> Result<()> {
+        let sources = Sources::new(self.repository(), &self.build_root);
+        self.config.narrow(&mut spectrum, &sources);
+        let report = analysis::outcomes(&spectrum, &self.config, matches!(build, Build::Failed));
+        let report = self.described(report);
+        if report.status != Status::Red {
+            return self.publish(&report, None);
+        }
+        let spinner = progress::spinner("Ranking lines");
+        let change = self.change();
+        let top = self.options.top.or(self.config.top);
+        let setting = Setting {
+            config: &self.config,
+            sources: &sources,
+            change: &change,
+            shown: top.map_or(SHOWN_LINES, usize::from),
+        };
+        let analysis = analysis::analyze(&spectrum, report, &self.engine, &setting)?;
+        drop(spinner);
+        self.publish(&analysis.report, Some(&analysis))?;
+        // The process ends next, which frees a large spectrum faster than dropping it does.
+        std::mem::forget(spectrum);
         Ok(())
     }
 
     /// Writes and prints reports that say why there is nothing to rank.
-    pub fn report_nothing(&self, _why: &str, _notices: Vec<String>) -> Result<()> {
-        Ok(())
+    pub fn report_nothing(&self, why: &str, notices: Vec<String>) -> Result<()> {
+        self.publish(&self.described(Report::inconclusive(why, notices)), None)
+    }
+
+    fn described(&self, report: Report) -> Report {
+        Report {
+            ranker: self.engine.ranker,
+            detector: self.engine.detector,
+            cc: self.engine.cc,
+            commit: self
+                .checkout
+                .as_ref()
+                .and_then(|git| git.id_of("HEAD").ok()),
+            ..report
+        }
+    }
+
+    fn repository(&self) -> &Path {
+        self.checkout
+            .as_ref()
+            .map_or(&self.build_root, Checkout::root)
+    }
+
+    fn change(&self) -> Result<(Change, String), String> {
+        match (&self.diff, &self.checkout) {
+            _ if self.options.no_diff => Err("--no-diff was given".to_owned()),
+            (Some((change, _)), _) if change.files.is_empty() => {
+                Err("the diff is empty".to_owned())
+            }
+            (Some(diff), _) => Ok(diff.clone()),
+            (None, None) => Err("this is not a git repository".to_owned()),
+            // The change is a help, so a repository that cannot be read still gets its report.
+            (None, Some(checkout)) => (checkout.change(self.options.base.as_deref()))
+                .unwrap_or_else(|error| Err(format!("git cannot show it ({error})"))),
+        }
+    }
+
+    fn publish(&self, report: &Report, analysis: Option<&Analysis>) -> Result<()> {
+        // The summary is worth printing even if the disk is full.
+        let written = self.out.write(report, analysis);
+        let mut text = Vec::new();
+        match self.options.format {
+            Format::Json => folder::write_json(report, &mut text)?,
+            Format::Text => {
+                let places = terminal::Places {
+                    repository: self.repository(),
+                    html: &self.out().join(folder::HTML),
+                    current: &dunce::canonicalize(".")?,
+                };
+                terminal::write(report, &places, &mut text)?;
+            }
+        }
+        let printed = match self.options.format {
+            Format::Json => std::io::stdout().write_all(&text),
+            Format::Text => anstream::stdout().write_all(&text),
+        };
+        match printed {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => written,
+        }
     }
 }

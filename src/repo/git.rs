@@ -27,11 +27,11 @@ impl Checkout {
         self.0.workdir().unwrap_or(self.0.path())
     }
 
-    pub fn head(&self) -> Option<String> {
-        Some(self.commit("HEAD").ok()?.id().to_string())
+    pub fn id_of(&self, revision: &str) -> Result<String> {
+        Ok(self.commit(revision)?.id().to_string())
     }
 
-    /// The change under test and where it came from, in words. `Ok(Err(why))` where there is none to find.
+    /// The change under test and a phrase for it, such as "since main". `Ok(Err(why))` where there is none to find.
     pub fn change(&self, base: Option<&str>) -> Result<Result<(Change, String), String>> {
         let Ok(head) = self.commit("HEAD") else {
             return Ok(Err("the repository has no commit yet".to_owned()));
@@ -84,14 +84,23 @@ impl Checkout {
             .with_context(|| format!("this repository has no commit {revision:?}"))
     }
 
+    pub fn check_base(&self, name: &str) -> Result<()> {
+        self.local_or_remote(name).map(drop)
+    }
+
+    /// A CI checkout often has `origin/main` and no `main`.
+    fn local_or_remote(&self, name: &str) -> Result<Commit<'_>> {
+        let remote = |error| self.commit(&format!("origin/{name}")).map_err(|_| error);
+        self.commit(name)
+            .or_else(remote)
+            .context("cannot use --base")
+    }
+
     fn named_base(&self, name: &str, head: &Commit) -> Result<Base<'_>> {
-        let named = self
-            .commit(name)
-            .or_else(|error| self.commit(&format!("origin/{name}")).map_err(|_| error));
-        let named = named.context("cannot use --base")?;
+        let named = self.local_or_remote(name)?;
         Ok(Base {
             commit: self.fork_point(&named, head).unwrap_or(named),
-            description: format!("changes since {name}"),
+            description: format!("since {name}"),
         })
     }
 
@@ -109,7 +118,7 @@ impl Checkout {
             && head.parent_count() == 2
             && std::env::var("GITHUB_SHA").is_ok_and(|sha| sha == head.id().to_string());
         if is_merge_preview && let Some(parent) = parent {
-            return vec![base(parent, "this pull request")];
+            return vec![base(parent, "in this pull request")];
         }
         let branch = self
             .default_branches(target.as_deref())
@@ -136,13 +145,13 @@ impl Checkout {
             });
         if let Some((fork, name)) = nearest.filter(|(fork, _)| fork.id() != head.id()) {
             let description = match target {
-                Some(_) => "this pull request".to_owned(),
-                None => format!("changes since {name}"),
+                Some(_) => "in this pull request".to_owned(),
+                None => format!("since {name}"),
             };
             bases.push(base(fork, &description));
         }
-        bases.extend(own.map(|own| base(own, "uncommitted changes")));
-        bases.extend(parent.map(|parent| base(parent, "the last commit")));
+        bases.extend(own.map(|own| base(own, "since the last commit")));
+        bases.extend(parent.map(|parent| base(parent, "in the last commit")));
         bases
     }
 

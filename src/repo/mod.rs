@@ -1,9 +1,11 @@
 //! The user's checkout: what changed in it, and where its sources are.
 
 mod change;
+mod fix;
 mod git;
 mod sources;
 
 pub use change::{Change, ChangedFile, Hunk};
+pub use fix::Fix;
 pub use git::Checkout;
 pub use sources::{Sources, is_test_path};

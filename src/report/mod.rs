@@ -1,7 +1,10 @@
 //! The report and its renderers.
 
+pub mod folder;
+pub mod html;
 pub mod junit;
 pub mod markdown;
 mod model;
+pub mod terminal;
 
 pub use model::*;

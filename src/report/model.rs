@@ -13,11 +13,15 @@ pub const VERSION: u32 = 1;
 #[serde(default)]
 pub struct Report {
     pub version: u32,
+    /// `faultline` and its version.
+    pub generator: String,
     pub status: Status,
     /// What happened, in a sentence or two, such as "2 of 412 tests failed."
     pub headline: String,
     /// Reasons to doubt the ranking. They are shown before it.
     pub cautions: Vec<String>,
+    /// Whether the cautions place every failure outside production code. No line then has a probability.
+    pub cause_elsewhere: bool,
     /// Gaps in the data. They are shown after it.
     pub notices: Vec<String>,
     pub ranker: RankerName,
@@ -150,6 +154,16 @@ pub struct TestResult {
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
+    /// The line of the test at which it failed, where its source is in the repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_at: Option<TestLine>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestLine {
+    pub file: String,
+    pub line: u32,
+    pub source: String,
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -157,6 +171,34 @@ fn is_false(flag: &bool) -> bool {
 }
 
 impl Report {
+    /// A report that holds nothing but why.
+    pub fn inconclusive(headline: &str, notices: Vec<String>) -> Self {
+        Self {
+            version: VERSION,
+            generator: concat!("faultline ", env!("CARGO_PKG_VERSION")).to_owned(),
+            headline: headline.to_owned(),
+            notices,
+            ..Self::default()
+        }
+    }
+
+    /// A copy without the two lists that can be long.
+    pub fn without_lists(&self) -> Self {
+        Self {
+            generator: self.generator.clone(),
+            headline: self.headline.clone(),
+            cautions: self.cautions.clone(),
+            notices: self.notices.clone(),
+            change: self.change.clone(),
+            commit: self.commit.clone(),
+            methods: self.methods.clone(),
+            groups: self.groups.clone(),
+            lines: Vec::new(),
+            tests: Vec::new(),
+            ..*self
+        }
+    }
+
     /// The lines that a summary shows.
     pub fn top_lines(&self) -> &[RankedLine] {
         &self.lines[..self.shown.min(self.lines.len())]

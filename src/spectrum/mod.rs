@@ -4,6 +4,7 @@ mod coverage;
 pub mod file;
 mod matrix;
 mod merge;
+mod numbers;
 mod program;
 mod renumber;
 mod row;

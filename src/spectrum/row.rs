@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::numbers;
 use super::{Coverage, Order, Outcome, Test};
 
 #[derive(Serialize, Deserialize)]
@@ -66,19 +67,54 @@ pub fn explain(error: &serde_json::Error) -> String {
 
 pub struct Parser {
     table_size: usize,
+    /// The row without its two long lists. Like them it is kept from row to row, to spare allocations.
+    rest: Vec<u8>,
+    lines: Vec<u32>,
+    counts: Vec<u64>,
 }
 
 impl Parser {
     pub fn new(table_size: usize) -> Self {
-        Self { table_size }
+        Self {
+            table_size,
+            rest: Vec::new(),
+            lines: Vec::new(),
+            counts: Vec::new(),
+        }
+    }
+
+    /// `lines` and `counts` are nearly all of a file, so they are lifted out and read apart, several times faster.
+    /// Marks that no valid row holds take their place, to prove that they were the row's own fields.
+    fn lift(&mut self, text: &[u8]) -> Option<Row<'static>> {
+        self.rest.clear();
+        let (before, after) = numbers::lift(text, b"\"lines\":", &mut self.lines)?;
+        self.rest.extend(before);
+        self.rest.extend(b"[4294967295]");
+        let counts = numbers::lift(after, b"\"counts\":", &mut self.counts);
+        if let Some((between, _)) = counts {
+            self.rest.extend(between);
+            self.rest.extend(b"[18446744073709551615]");
+        }
+        self.rest.extend(counts.map_or(after, |parts| parts.1));
+        let row: Row = serde_json::from_slice(&self.rest).ok()?;
+        let counts_mark = counts.map(|_| &[u64::MAX][..]);
+        (*row.lines == [u32::MAX] && row.counts.as_deref() == counts_mark).then_some(row)
     }
 
     pub fn parse(&mut self, text: &[u8]) -> Result<Test> {
-        let row: Row = serde_json::from_slice(text).map_err(|error| anyhow!(explain(&error)))?;
-        let mut lines = row.lines.into_owned();
-        lines.shrink_to_fit();
+        let row = match self.lift(text) {
+            Some(row) => row,
+            None => {
+                let row: Row = serde_json::from_slice(text).map_err(|e| anyhow!(explain(&e)))?;
+                self.lines = row.lines.to_vec();
+                self.counts = row.counts.clone().unwrap_or_default();
+                row
+            }
+        };
+        let lines = self.lines.clone();
         ensure!(
-            lines.is_sorted_by(|a, b| a < b),
+            // Without an early exit, the comparison is vectorised.
+            (lines.iter().zip(lines.iter().skip(1))).fold(true, |so_far, (a, b)| so_far & (a < b)),
             "`lines` does not ascend without repeats"
         );
         if let Some(&last) = lines.last()
@@ -114,9 +150,9 @@ impl Parser {
                 last_step: parallel("last_step", row.last_step)?,
             },
             coverage: match row.counts {
-                Some(counts) => {
-                    check("counts", counts.len())?;
-                    Coverage::with_counts(lines, &counts)
+                Some(_) => {
+                    check("counts", self.counts.len())?;
+                    Coverage::with_counts(lines, &self.counts)
                 }
                 None => Coverage::new(lines),
             },

@@ -77,8 +77,9 @@ pub fn skip(why: &str) {
     );
     let thread = std::thread::current();
     // Written directly, since the harness captures `eprintln!`.
+    let mut stderr = std::io::stderr();
     writeln!(
-        std::io::stderr(),
+        stderr,
         "skipped {}: {why}",
         thread.name().unwrap_or("a test")
     )
