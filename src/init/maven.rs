@@ -1,0 +1,12 @@
+//! `faultline init maven`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::Plan;
+
+/// The steps for the build in `folder`. Undoing takes the same steps backwards.
+pub fn plan(_folder: &Path) -> Result<Plan> {
+    bail!("`init maven` is not built yet")
+}
