@@ -63,7 +63,11 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     let plan = match args.kind {
         Kind::Maven => init::maven::plan(&here),
         Kind::Gradle => init::gradle::plan(&here),
-        Kind::Github { action, shards, command } => init::github::plan(&Build::find(&here, &command)?, action, shards),
+        Kind::Github {
+            action,
+            shards,
+            command,
+        } => init::github::plan(&Build::find(&here, &command)?, action, shards),
         Kind::Hook { command } => init::hook::plan(&Build::find(&here, &command)?),
     }?;
     let mode = Mode {
@@ -78,10 +82,17 @@ pub fn execute(args: Args) -> Result<ExitCode> {
             anstream::println!("{}", text::inert(&line));
         }
     })?;
-    if mode.undo && effects.iter().all(|effect| matches!(effect, Effect::Absent | Effect::Unchanged)) {
+    if mode.undo
+        && effects
+            .iter()
+            .all(|effect| matches!(effect, Effect::Absent | Effect::Unchanged))
+    {
         anstream::println!("There is nothing to undo.");
     } else if !mode.undo && !mode.dry_run && !effects.contains(&Effect::Kept) {
-        anstream::println!("{}\nTo take it out again, repeat this command with --undo.", text::inert(&plan.next));
+        anstream::println!(
+            "{}\nTo take it out again, repeat this command with --undo.",
+            text::inert(&plan.next)
+        );
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -90,14 +101,19 @@ fn describe(path: &Path, effect: Effect, mode: Mode) -> Option<String> {
     let path = path.display();
     let (did, would) = match effect {
         Effect::Created => ("Wrote", "write"),
-        Effect::Changed if mode.undo => ("Took faultline's lines out of", "take faultline's lines out of"),
+        Effect::Changed if mode.undo => (
+            "Took faultline's lines out of",
+            "take faultline's lines out of",
+        ),
         Effect::Changed => ("Updated", "update"),
         Effect::Removed => ("Removed", "remove"),
         Effect::Unchanged if !mode.undo => return Some(format!("{path} is up to date.")),
         Effect::Unchanged | Effect::Absent => return None,
         Effect::Kept => {
             let verb = if mode.undo { "remove" } else { "replace" };
-            return Some(format!("Kept {path}, which differs from what faultline would write. Add --force to {verb} it."));
+            return Some(format!(
+                "Kept {path}, which differs from what faultline would write. Add --force to {verb} it."
+            ));
         }
     };
     Some(match mode.dry_run {

@@ -40,17 +40,26 @@ fn file(xml: &mut Xml, package: &str) -> Result<Listing> {
         if xml.name() != b"line" {
             continue;
         }
-        let [number, kind, name, signature, count, taken, not_taken] =
-            xml.attributes(["num", "type", "name", "signature", "count", "truecount", "falsecount"])?;
+        let [number, kind, name, signature, count, taken, not_taken] = xml.attributes([
+            "num",
+            "type",
+            "name",
+            "signature",
+            "count",
+            "truecount",
+            "falsecount",
+        ])?;
         let number = line_number(&number.unwrap_or_default())?;
         let count = match count {
             Some(count) => hit_count(&count)?,
-            None => hit_count(&taken.unwrap_or_default())?.saturating_add(hit_count(&not_taken.unwrap_or_default())?),
+            None => hit_count(&taken.unwrap_or_default())?
+                .saturating_add(hit_count(&not_taken.unwrap_or_default())?),
         };
         listing.add(number, count);
         if kind.as_deref() == Some("method") {
             listing.functions.push(Function {
-                name: (name.or(signature)).map(|name| name.split('(').next().unwrap_or_default().to_owned()),
+                name: (name.or(signature))
+                    .map(|name| name.split('(').next().unwrap_or_default().to_owned()),
                 first_line: Some(number),
                 ..Function::default()
             });

@@ -17,7 +17,9 @@ pub fn read(bytes: Bytes, names: Vec<String>, collector: &mut Collector) -> Resu
             match xml.name() {
                 b"source" => (roots, root) = (roots + 1, xml.text(&[])?),
                 // Among several roots, the report does not say which one holds a file.
-                b"class" => collector.list(class(xml, (roots == 1).then_some(&root))?, &mut hits)?,
+                b"class" => {
+                    collector.list(class(xml, (roots == 1).then_some(&root))?, &mut hits)?
+                }
                 _ => {}
             }
         }
@@ -48,7 +50,9 @@ fn class(xml: &mut Xml, root: Option<&str>) -> Result<Listing> {
                 let number = line_number(&number.unwrap_or_default())?;
                 // Methods repeat some of the class's own list, which is the complete one.
                 if xml.depth() > depth + 2 {
-                    method_of.entry(number).or_insert(listing.functions.len().checked_sub(1));
+                    method_of
+                        .entry(number)
+                        .or_insert(listing.functions.len().checked_sub(1));
                 } else {
                     listing.add(number, hit_count(&hits.unwrap_or_default())?);
                 }
@@ -56,7 +60,10 @@ fn class(xml: &mut Xml, root: Option<&str>) -> Result<Listing> {
             _ => {}
         }
     }
-    for ListedLine { number, function, .. } in &mut listing.lines {
+    for ListedLine {
+        number, function, ..
+    } in &mut listing.lines
+    {
         *function = method_of.get(number).copied().flatten();
     }
     Ok(listing)

@@ -42,7 +42,8 @@ impl Listing {
     /// For the file at `path`, which is relative to `folder` unless it is absolute.
     pub fn new(path: &str, folder: Option<&str>) -> Self {
         let mut file = SourceFile::new(normal_path(path));
-        if let Some(folder) = folder.filter(|folder| !folder.is_empty() && !is_absolute(&file.path)) {
+        if let Some(folder) = folder.filter(|folder| !folder.is_empty() && !is_absolute(&file.path))
+        {
             let source = normal_path(&format!("{folder}/{}", file.path));
             if file.path.starts_with("../") {
                 file.path = source;
@@ -52,26 +53,39 @@ impl Listing {
                 file.source = Some(source);
             }
         }
-        Self { file, ..Self::default() }
+        Self {
+            file,
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, number: u32, count: u64) {
-        self.lines.push(ListedLine { number, count, function: None });
+        self.lines.push(ListedLine {
+            number,
+            count,
+            function: None,
+        });
     }
 
     /// Gives each line without a function the innermost one that spans it.
     fn tie_lines(&mut self) {
         let functions = &mut self.functions;
-        let mut waiting: Vec<usize> = (0..functions.len()).filter(|&at| functions[at].first_line.is_some()).collect();
+        let mut waiting: Vec<usize> = (0..functions.len())
+            .filter(|&at| functions[at].first_line.is_some())
+            .collect();
         waiting.sort_by_key(|&at| std::cmp::Reverse(functions[at].first_line));
         self.lines.sort_by_key(|line| line.number);
         let mut open = Vec::new();
         for line in self.lines.iter_mut().filter(|line| line.function.is_none()) {
-            while let Some(begun) = waiting.pop_if(|at| functions[*at].first_line <= Some(line.number)) {
+            while let Some(begun) =
+                waiting.pop_if(|at| functions[*at].first_line <= Some(line.number))
+            {
                 open.push(begun);
             }
             let has_ended = |at: &mut usize| {
-                let Function { last_line, size, .. } = functions[*at];
+                let Function {
+                    last_line, size, ..
+                } = functions[*at];
                 size == Some(0) || last_line.is_some_and(|last| last < line.number)
             };
             while open.pop_if(has_ended).is_some() {}
@@ -129,19 +143,35 @@ impl Collector {
         for line in &listing.lines {
             let method = *methods.entry(line.function).or_insert_with(|| {
                 let function = line.function.map(|at| listing.functions[at].clone());
-                let Function { class, name, descriptor, .. } = function.unwrap_or_default();
-                self.builder.method(Method { file, class, name, descriptor })
+                let Function {
+                    class,
+                    name,
+                    descriptor,
+                    ..
+                } = function.unwrap_or_default();
+                self.builder.method(Method {
+                    file,
+                    class,
+                    name,
+                    descriptor,
+                })
             });
             let id = self.builder.bare_line(method, line.number);
             self.lines.insert((file, line.number), id);
-            ensure!(self.lines.len() <= MAX_SOURCE_LINES, "it holds more than the limit of {MAX_SOURCE_LINES} source lines");
+            ensure!(
+                self.lines.len() <= MAX_SOURCE_LINES,
+                "it holds more than the limit of {MAX_SOURCE_LINES} source lines"
+            );
             hits.extend((line.count > 0).then_some((id, line.count)));
         }
         Ok(())
     }
 
     pub fn add_test(&mut self, test: Test, identity: Identity) -> Result<()> {
-        ensure!(self.tests.len() < MAX_TESTS, "it holds more than the limit of {MAX_TESTS} tests");
+        ensure!(
+            self.tests.len() < MAX_TESTS,
+            "it holds more than the limit of {MAX_TESTS} tests"
+        );
         self.tests.push(test);
         self.identities.push(identity);
         Ok(())
@@ -149,7 +179,13 @@ impl Collector {
 
     /// Adds a test that is known by its possible names alone.
     pub fn add_named(&mut self, names: Vec<String>, coverage: Coverage) -> Result<()> {
-        self.add_test(Test { coverage, ..Test::default() }, Identity::Names(names))
+        self.add_test(
+            Test {
+                coverage,
+                ..Test::default()
+            },
+            Identity::Names(names),
+        )
     }
 
     /// Runs `read`, and forgets the tests that it added if it fails: a part of a test's coverage would mislead.
@@ -166,7 +202,11 @@ impl Collector {
         let mut builder = ProgramBuilder::default();
         let include = |part: Self| {
             let (program, sorted) = part.builder.finish();
-            (sorted.then(&builder.include(&program, |_| true)), part.tests, part.identities)
+            (
+                sorted.then(&builder.include(&program, |_| true)),
+                part.tests,
+                part.identities,
+            )
         };
         let parts: Vec<_> = parts.into_iter().map(include).collect();
         let (mut program, sorted) = builder.finish();
@@ -183,7 +223,10 @@ impl Collector {
         // JaCoCo, and some writers of other formats, say only whether a line ran.
         let counts = |test: &Test| test.coverage.hits().any(|hit| hit.1 > 1);
         if !all.iter().any(|(test, _)| counts(test)) {
-            for (test, _) in all.iter_mut().filter(|(test, _)| test.coverage.has_counts()) {
+            for (test, _) in all
+                .iter_mut()
+                .filter(|(test, _)| test.coverage.has_counts())
+            {
                 test.coverage = Coverage::new(test.coverage.lines().to_vec());
             }
         }

@@ -49,10 +49,15 @@ pub fn search(path: &Path, problems: &mut Vec<String>) -> Result<Vec<Found>> {
         path.display()
     );
     let mut files = Vec::new();
-    for entry in WalkDir::new(path).into_iter().filter_entry(is_worth_opening) {
+    for entry in WalkDir::new(path)
+        .into_iter()
+        .filter_entry(is_worth_opening)
+    {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-            Ok(entry) if entry.path_is_symlink() && entry.path().is_file() => files.push(entry.into_path()),
+            Ok(entry) if entry.path_is_symlink() && entry.path().is_file() => {
+                files.push(entry.into_path())
+            }
             Ok(_) => {}
             Err(error) => problems.push(format!("{}: {error}", cannot_read(path))),
         }
@@ -81,7 +86,8 @@ pub fn search(path: &Path, problems: &mut Vec<String>) -> Result<Vec<Found>> {
 /// Sources, fixtures and their compiled copies are no results, whatever they hold.
 fn is_worth_opening(entry: &DirEntry) -> bool {
     const NEVER_RESULTS: [&str; 16] = [
-        "class", "jar", "war", "java", "kt", "groovy", "html", "css", "js", "png", "gif", "svg", "o", "md", "diff", "py",
+        "class", "jar", "war", "java", "kt", "groovy", "html", "css", "js", "png", "gif", "svg",
+        "o", "md", "diff", "py",
     ];
     if entry.depth() == 0 {
         return true;
@@ -90,14 +96,18 @@ fn is_worth_opening(entry: &DirEntry) -> bool {
     if !entry.file_type().is_dir() {
         let ending = path.extension().unwrap_or_default();
         // `.faultline-*` is a file that is still being written.
-        return !(name.starts_with(".faultline-") || name.starts_with("._") || NEVER_RESULTS.iter().any(|never| ending == *never));
+        return !(name.starts_with(".faultline-")
+            || name.starts_with("._")
+            || NEVER_RESULTS.iter().any(|never| ending == *never));
     }
     let is_in = |folder| path.parent().is_some_and(|parent| parent.ends_with(folder));
     let is_beside = |file| path.with_file_name(file).exists();
     match &*name {
         ".git" | ".gradle" | ".m2" | ".idea" | ".venv" | "node_modules" => false,
         "classes" | "test-classes" | "resources" => !(is_in("target") || is_in("build")),
-        "src" => !["pom.xml", "build.gradle", "build.gradle.kts"].into_iter().any(is_beside),
+        "src" => !["pom.xml", "build.gradle", "build.gradle.kts"]
+            .into_iter()
+            .any(is_beside),
         _ => true,
     }
 }
@@ -130,7 +140,13 @@ pub fn kind_of(path: &Path) -> Result<Kind> {
             json if json.starts_with('{') => kind_of_json(json),
             xml if xml.starts_with('<') => match Xml::parse(input::open(path)?, kind_of_xml) {
                 Ok(kind) => return Ok(kind),
-                Err(error) if ["<testsuite", "<report", "<coverage", "DOCTYPE testsuite"].iter().any(|root| xml.contains(root)) => return Err(error),
+                Err(error)
+                    if ["<testsuite", "<report", "<coverage", "DOCTYPE testsuite"]
+                        .iter()
+                        .any(|root| xml.contains(root)) =>
+                {
+                    return Err(error);
+                }
                 Err(_) => Kind::Unknown,
             },
             text => kind_of_text(text),
@@ -161,7 +177,11 @@ fn kind_of_json(head: &str) -> Kind {
 
 fn kind_of_xml(xml: &mut Xml) -> Result<Kind> {
     if junit::is_root(xml.name()) {
-        return Ok(if junit::is_ours(xml)? { Kind::OwnReport } else { Kind::Junit });
+        return Ok(if junit::is_ours(xml)? {
+            Kind::OwnReport
+        } else {
+            Kind::Junit
+        });
     }
     let root = xml.name().to_vec();
     if !matches!(&*root, b"report" | b"coverage") || !xml.next_within(1)? {
@@ -176,7 +196,8 @@ fn kind_of_xml(xml: &mut Xml) -> Result<Kind> {
 }
 
 fn kind_of_text(head: &str) -> Kind {
-    let mut lines = (head.lines().map(str::trim)).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut lines =
+        (head.lines().map(str::trim)).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let first = lines.next().unwrap_or_default();
     if first.starts_with("TN:") || first.starts_with("SF:") {
         return Kind::Lcov;

@@ -40,19 +40,32 @@ pub fn read(bytes: Bytes, names: Vec<String>, collector: &mut Collector) -> Resu
     for document in serde_json::Deserializer::from_reader(input::json_text(bytes)).into_iter() {
         let document: Document = document?;
         for file in document.files {
-            let mut listing = Listing::new(&file.file, document.current_working_directory.as_deref());
+            let mut listing =
+                Listing::new(&file.file, document.current_working_directory.as_deref());
             let mut index = FxHashMap::default();
             for symbol in &file.functions {
                 index.insert(&symbol.name, listing.functions.len());
                 listing.functions.push(Function {
-                    name: Some(symbol.demangled_name.as_ref().unwrap_or(&symbol.name).clone()),
+                    name: Some(
+                        symbol
+                            .demangled_name
+                            .as_ref()
+                            .unwrap_or(&symbol.name)
+                            .clone(),
+                    ),
                     ..Function::default()
                 });
             }
-            listing.lines.extend(file.lines.iter().map(|line| ListedLine {
-                number: line.line_number,
-                count: (line.count.as_u64()).unwrap_or_else(|| line.count.as_f64().map_or(0, |n| n.abs() as u64)),
-                function: line.function_name.as_ref().and_then(|name| index.get(name).copied()),
+            listing.lines.extend(file.lines.iter().map(|line| {
+                ListedLine {
+                    number: line.line_number,
+                    count: (line.count.as_u64())
+                        .unwrap_or_else(|| line.count.as_f64().map_or(0, |n| n.abs() as u64)),
+                    function: line
+                        .function_name
+                        .as_ref()
+                        .and_then(|name| index.get(name).copied()),
+                }
             }));
             collector.list(listing, &mut hits)?;
         }

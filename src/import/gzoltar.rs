@@ -8,7 +8,9 @@ use regex::Regex;
 
 use super::find::{self, Kind};
 use super::input::{self, Bytes, MAX_SOURCE_LINES, MAX_TESTS};
-use crate::spectrum::{Coverage, Method, Outcome, Program, ProgramBuilder, Renumbering, SourceFile, Spectrum, Test};
+use crate::spectrum::{
+    Coverage, Method, Outcome, Program, ProgramBuilder, Renumbering, SourceFile, Spectrum, Test,
+};
 use crate::text;
 
 const TESTS_HEADER: &str = "name,outcome";
@@ -21,7 +23,9 @@ pub fn kind_of(first: &str, second: &str) -> Kind {
     let is_cell = |cell| matches!(cell, "0" | "1");
     if is_row && !cells.is_empty() && cells.split_ascii_whitespace().all(is_cell) {
         Kind::GzoltarMatrix
-    } else if first.starts_with(TESTS_HEADER) || (first.contains('#') && split_result(first).is_some()) {
+    } else if first.starts_with(TESTS_HEADER)
+        || (first.contains('#') && split_result(first).is_some())
+    {
         Kind::GzoltarTests
     } else if (first == "name" && second.contains('$')) || Column::parse(first).is_some() {
         Kind::GzoltarSpectra
@@ -33,7 +37,10 @@ pub fn kind_of(first: &str, second: &str) -> Kind {
 /// Reads a matrix with the files beside it.
 pub fn read(matrix: &Path) -> Result<Spectrum> {
     let spectra = companion(matrix, "spectra", Kind::GzoltarSpectra).with_context(|| {
-        format!("cannot read {}: the spectra.csv that names its columns is not beside it", matrix.display())
+        format!(
+            "cannot read {}: the spectra.csv that names its columns is not beside it",
+            matrix.display()
+        )
     })?;
     let (program, columns, width) = input::read(&spectra, read_columns)?;
     let mut tests = input::read(matrix, |bytes| read_rows(bytes, width))?;
@@ -50,13 +57,22 @@ pub fn read(matrix: &Path) -> Result<Spectrum> {
 
 /// The file that is named like the matrix, or else the only one of its kind in the folder.
 fn companion(matrix: &Path, word: &str, kind: Kind) -> Option<PathBuf> {
-    let stem = matrix.file_stem()?.to_string_lossy().replace("matrix", word);
+    let stem = matrix
+        .file_stem()?
+        .to_string_lossy()
+        .replace("matrix", word);
     let named = [".csv", "", ".txt"].map(|ending| matrix.with_file_name(format!("{stem}{ending}")));
-    if let Some(named) = named.into_iter().find(|path| stem.contains(word) && path.is_file()) {
+    if let Some(named) = named
+        .into_iter()
+        .find(|path| stem.contains(word) && path.is_file())
+    {
         return Some(named);
     }
     let folder = matrix.with_file_name(".").read_dir().ok()?;
-    let files = folder.flatten().map(|entry| entry.path()).filter(|path| path.is_file());
+    let files = folder
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file());
     let mut fitting = files.filter(|path| find::kind_of(path).is_ok_and(|found| found == kind));
     fitting.next().filter(|_| fitting.next().is_none())
 }
@@ -76,7 +92,11 @@ impl<'a> Column<'a> {
             None => (None, rest),
         };
         let number = number.parse().ok()?;
-        (!owner.is_empty() && !owner.contains(' ')).then_some(Self { owner, signature, number })
+        (!owner.is_empty() && !owner.contains(' ')).then_some(Self {
+            owner,
+            signature,
+            number,
+        })
     }
 
     fn method(&self, builder: &mut ProgramBuilder) -> u32 {
@@ -88,15 +108,24 @@ impl<'a> Column<'a> {
         .unwrap_or(("", self.owner));
         // A class's own name can begin with `$`, as Gson's `$Gson$Types` does.
         let outer = match class.starts_with('$') {
-            true => class.match_indices('$').nth(2).map_or(class, |nested| &class[..nested.0]),
+            true => class
+                .match_indices('$')
+                .nth(2)
+                .map_or(class, |nested| &class[..nested.0]),
             false => class.split('$').next().unwrap_or(class),
         };
         let path = format!("{}/{outer}.java", package.replace('.', "/"));
         let file = builder.file(SourceFile::new(path.trim_start_matches('/')));
-        let signature = self.signature.map(|s| s.split_at(s.find('(').unwrap_or(s.len())));
+        let signature = self
+            .signature
+            .map(|s| s.split_at(s.find('(').unwrap_or(s.len())));
         builder.method(Method {
             file,
-            class: Some(format!("{package}.{class}").trim_start_matches('.').to_owned()),
+            class: Some(
+                format!("{package}.{class}")
+                    .trim_start_matches('.')
+                    .to_owned(),
+            ),
             name: signature.map(|(name, _)| if name == class { "<init>" } else { name }.to_owned()),
             descriptor: signature.map(|(_, parameters)| parameters.to_owned()),
         })
@@ -116,10 +145,17 @@ fn read_columns(bytes: Bytes) -> Result<(Program, Renumbering, usize)> {
             let line = text::one_line(&line, 80);
             format!("{line:?} names no source line (run GZoltar with the granularity `line`)")
         })?;
-        ensure!(ids.len() < MAX_SOURCE_LINES, "it holds more than the limit of {MAX_SOURCE_LINES} source lines");
+        ensure!(
+            ids.len() < MAX_SOURCE_LINES,
+            "it holds more than the limit of {MAX_SOURCE_LINES} source lines"
+        );
         if (&*previous.0, previous.1.as_deref()) != (column.owner, column.signature) {
             let signature = column.signature.map(str::to_owned);
-            previous = (column.owner.to_owned(), signature, column.method(&mut builder));
+            previous = (
+                column.owner.to_owned(),
+                signature,
+                column.method(&mut builder),
+            );
         }
         ids.push(Some(builder.bare_line(previous.2, column.number)));
         Ok(())
@@ -138,7 +174,10 @@ fn read_rows(bytes: Bytes, width: usize) -> Result<Vec<Test>> {
             Some((b'-', cells)) => (Outcome::Failed, cells),
             _ => bail!("the row does not end in + or -, so it may be cut off"),
         };
-        ensure!(tests.len() < MAX_TESTS, "it holds more than the limit of {MAX_TESTS} tests");
+        ensure!(
+            tests.len() < MAX_TESTS,
+            "it holds more than the limit of {MAX_TESTS} tests"
+        );
         tests.push(Test {
             name: format!("row{}", tests.len() + 1),
             outcome,
@@ -154,12 +193,19 @@ fn read_rows(bytes: Bytes, width: usize) -> Result<Vec<Test>> {
 fn ones(cells: &[u8], width: usize) -> Result<Vec<u32>> {
     // GZoltar's own spacing is checked without a branch, so that it vectorises.
     let pairs = cells.as_chunks::<2>().0.iter();
-    let stray_bits = pairs.fold(0, |bits, &pair| bits | (u16::from_le_bytes(pair) ^ u16::from_le_bytes(*b"0 ")));
+    let stray_bits = pairs.fold(0, |bits, &pair| {
+        bits | (u16::from_le_bytes(pair) ^ u16::from_le_bytes(*b"0 "))
+    });
     if cells.len() == 2 * width && stray_bits <= 1 {
-        return Ok(memchr::memchr_iter(b'1', cells).map(|at| (at / 2) as u32).collect());
+        return Ok(memchr::memchr_iter(b'1', cells)
+            .map(|at| (at / 2) as u32)
+            .collect());
     }
     let (mut ones, mut found) = (Vec::new(), 0);
-    for cell in cells.split(u8::is_ascii_whitespace).filter(|cell| !cell.is_empty()) {
+    for cell in cells
+        .split(u8::is_ascii_whitespace)
+        .filter(|cell| !cell.is_empty())
+    {
         match cell {
             b"1" => ones.push(found as u32),
             b"0" => {}
@@ -167,7 +213,10 @@ fn ones(cells: &[u8], width: usize) -> Result<Vec<u32>> {
         }
         found += 1;
     }
-    ensure!(found == width, "the row has {found} cells, but the spectra file names {width} columns");
+    ensure!(
+        found == width,
+        "the row has {found} cells, but the spectra file names {width} columns"
+    );
     Ok(ones)
 }
 
@@ -183,7 +232,11 @@ fn split_result(line: &str) -> Option<(&str, Outcome, &str)> {
             "" => "",
             rest => rest.strip_prefix(',')?,
         };
-        let is_runtime = rest.split(',').next()?.bytes().all(|byte| byte.is_ascii_digit());
+        let is_runtime = rest
+            .split(',')
+            .next()?
+            .bytes()
+            .all(|byte| byte.is_ascii_digit());
         is_runtime.then_some((&line[..at], outcome, rest))
     })
 }
@@ -201,18 +254,31 @@ fn name_rows(bytes: Bytes, tests: &mut [Test]) -> Result<()> {
             name.extend([&line, " "]);
             return Ok(());
         };
-        let test = tests.get_mut(row).context("it names more tests than the matrix has rows")?;
+        let test = tests
+            .get_mut(row)
+            .context("it names more tests than the matrix has rows")?;
         row += 1;
-        ensure!(test.outcome == outcome, "its outcome is not that of row {row} of the matrix");
+        ensure!(
+            test.outcome == outcome,
+            "its outcome is not that of row {row} of the matrix"
+        );
         let whole = std::mem::take(&mut name) + name_end;
         let (class, method) = whole.split_once('#').unwrap_or(("", &whole));
         let (nanoseconds, trace) = rest.split_once(',').unwrap_or((rest, ""));
         (test.class, test.name) = (class.to_owned(), method.to_owned());
-        test.seconds = nanoseconds.parse().ok().map(|whole: u64| whole as f64 / 1e9);
+        test.seconds = nanoseconds
+            .parse()
+            .ok()
+            .map(|whole: u64| whole as f64 / 1e9);
         test.trace = (!trace.is_empty()).then(|| unflatten(trace));
         Ok(())
     })?;
-    ensure!(row == tests.len(), "it names {}, but the matrix has {}", text::count(row, "test"), text::count(tests.len(), "row"));
+    ensure!(
+        row == tests.len(),
+        "it names {}, but the matrix has {}",
+        text::count(row, "test"),
+        text::count(tests.len(), "row")
+    );
     Ok(())
 }
 
@@ -221,5 +287,7 @@ fn unflatten(trace: &str) -> String {
     static BREAK: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r" (at [^ (]+\([^)]*\)|\.\.\. [0-9]+ more)").expect("the pattern is a literal")
     });
-    BREAK.replace_all(trace, "\n\t$1").replace(" Caused by: ", "\nCaused by: ")
+    BREAK
+        .replace_all(trace, "\n\t$1")
+        .replace(" Caused by: ", "\nCaused by: ")
 }

@@ -124,7 +124,11 @@ pub fn normal_path(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    let root = if path.starts_with(['/', '\\']) { "/" } else { "" };
+    let root = if path.starts_with(['/', '\\']) {
+        "/"
+    } else {
+        ""
+    };
     format!("{root}{}", parts.join("/"))
 }
 

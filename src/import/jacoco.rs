@@ -25,7 +25,12 @@ pub fn read(bytes: Bytes, mut names: Vec<String>, collector: &mut Collector) -> 
                 }
                 // An aggregate report has a group for each module.
                 b"group" => group = Some((xml.depth(), name(xml)?)),
-                b"package" => package(xml, group.as_ref().map(|group| &group.1), collector, &mut hits)?,
+                b"package" => package(
+                    xml,
+                    group.as_ref().map(|group| &group.1),
+                    collector,
+                    &mut hits,
+                )?,
                 _ => {}
             }
         }
@@ -40,14 +45,21 @@ fn name(xml: &Xml) -> Result<String> {
     Ok(name.unwrap_or_default().into_owned())
 }
 
-fn package(xml: &mut Xml, module: Option<&String>, collector: &mut Collector, hits: &mut Hits) -> Result<()> {
+fn package(
+    xml: &mut Xml,
+    module: Option<&String>,
+    collector: &mut Collector,
+    hits: &mut Hits,
+) -> Result<()> {
     let (depth, folder) = (xml.depth(), name(xml)?);
     let mut methods: FxHashMap<String, Vec<Function>> = FxHashMap::default();
     while xml.next_within(depth)? {
         match xml.name() {
             b"class" => {
                 let [file] = xml.attributes(["sourcefilename"])?;
-                let of_file = methods.entry(file.unwrap_or_default().into_owned()).or_default();
+                let of_file = methods
+                    .entry(file.unwrap_or_default().into_owned())
+                    .or_default();
                 class(xml, of_file)?;
             }
             b"sourcefile" => {
@@ -78,11 +90,15 @@ fn class(xml: &mut Xml, methods: &mut Vec<Function>) -> Result<()> {
             });
         } else if xml.name() == b"counter"
             && xml.depth() == depth + 2
-            && let [Some(kind), Some(missed), Some(covered)] = xml.attributes(["type", "missed", "covered"])?
+            && let [Some(kind), Some(missed), Some(covered)] =
+                xml.attributes(["type", "missed", "covered"])?
             && kind == "LINE"
             && let Some(method) = methods.last_mut()
         {
-            method.size = hit_count(&missed)?.saturating_add(hit_count(&covered)?).try_into().ok();
+            method.size = hit_count(&missed)?
+                .saturating_add(hit_count(&covered)?)
+                .try_into()
+                .ok();
         }
     }
     Ok(())

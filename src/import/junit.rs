@@ -55,7 +55,10 @@ fn parse(bytes: Bytes, mut each: impl FnMut(Case)) -> Result<()> {
                 }
                 b"testcase" => {
                     cases += 1;
-                    ensure!(cases <= MAX_TESTS, "it holds more than the limit of {MAX_TESTS} tests");
+                    ensure!(
+                        cases <= MAX_TESTS,
+                        "it holds more than the limit of {MAX_TESTS} tests"
+                    );
                     each(case(xml, suites.last().map_or("", |suite| &suite.1))?);
                 }
                 _ => {}

@@ -9,14 +9,19 @@ use crate::spectrum::Coverage;
 
 pub fn read(bytes: Bytes, file_names: Vec<String>, collector: &mut Collector) -> Result<()> {
     let mut tracefile = Tracefile::default();
-    input::for_each_line(bytes, |line| match plain_data(line).zip(tracefile.section.as_mut()) {
-        Some(((number, count), section)) => {
-            section.add(number, count);
-            Ok(())
+    input::for_each_line(bytes, |line| {
+        match plain_data(line).zip(tracefile.section.as_mut()) {
+            Some(((number, count), section)) => {
+                section.add(number, count);
+                Ok(())
+            }
+            None => tracefile.record(&String::from_utf8_lossy(line), collector),
         }
-        None => tracefile.record(&String::from_utf8_lossy(line), collector),
     })?;
-    ensure!(tracefile.section.is_none(), "it is cut off: its last section has no end_of_record");
+    ensure!(
+        tracefile.section.is_none(),
+        "it is cut off: its last section has no end_of_record"
+    );
     let is_only_test = tracefile.tests.len() == 1;
     for (name, sections) in tracefile.tests {
         let mut names = Vec::from_iter((!name.is_empty()).then_some(name));
@@ -34,11 +39,20 @@ pub fn read(bytes: Bytes, file_names: Vec<String>, collector: &mut Collector) ->
 /// The numbers of `DA:12,3`, which nearly every line of a tracefile looks like.
 fn plain_data(line: &[u8]) -> Option<(u32, u64)> {
     let decimal = |digits: &[u8]| {
-        let append = |sum: u64, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + u64::from(digit - b'0'));
-        (1..19).contains(&digits.len()).then(|| digits.iter().try_fold(0, append))?
+        let append = |sum: u64, digit: &u8| {
+            digit
+                .is_ascii_digit()
+                .then(|| sum * 10 + u64::from(digit - b'0'))
+        };
+        (1..19)
+            .contains(&digits.len())
+            .then(|| digits.iter().try_fold(0, append))?
     };
     let mut fields = line.strip_prefix(b"DA:")?.split(|&byte| byte == b',');
-    Some((decimal(fields.next()?)?.try_into().ok()?, decimal(fields.next()?)?))
+    Some((
+        decimal(fields.next()?)?.try_into().ok()?,
+        decimal(fields.next()?)?,
+    ))
 }
 
 #[derive(Default)]
@@ -56,11 +70,16 @@ impl Tracefile {
         match (kind, &mut self.section) {
             ("TN", _) => value.trim().clone_into(&mut self.test_name),
             ("SF" | "KF", section) => {
-                ensure!(section.is_none(), "the section before it has no end_of_record");
+                ensure!(
+                    section.is_none(),
+                    "the section before it has no end_of_record"
+                );
                 *section = Some(Listing::new(value, None));
             }
             ("DA", section) => {
-                let section = section.as_mut().context("no SF record names its source file")?;
+                let section = section
+                    .as_mut()
+                    .context("no SF record names its source file")?;
                 let mut fields = value.split(',');
                 let mut field = || fields.next().unwrap_or_default();
                 section.add(line_number(field())?, hit_count(field())?);
@@ -84,14 +103,22 @@ impl Tracefile {
     }
 
     fn end_section(&mut self, collector: &mut Collector) -> Result<()> {
-        let Some(section) = self.section.take() else { return Ok(()) };
+        let Some(section) = self.section.take() else {
+            return Ok(());
+        };
         let mut hits = Hits::new();
         collector.list(section, &mut hits)?;
-        let test = *self.test_index.entry(self.test_name.clone()).or_insert_with(|| {
-            self.tests.push((self.test_name.clone(), Vec::new()));
-            self.tests.len() - 1
-        });
-        ensure!(test < MAX_TESTS, "it holds more than the limit of {MAX_TESTS} tests");
+        let test = *self
+            .test_index
+            .entry(self.test_name.clone())
+            .or_insert_with(|| {
+                self.tests.push((self.test_name.clone(), Vec::new()));
+                self.tests.len() - 1
+            });
+        ensure!(
+            test < MAX_TESTS,
+            "it holds more than the limit of {MAX_TESTS} tests"
+        );
         if !hits.is_empty() {
             self.tests[test].1.push(coverage(hits, Repeats::Add));
         }
@@ -101,7 +128,9 @@ impl Tracefile {
 
 fn function(record: &str) -> Function {
     fn leading_number(text: &str) -> (Option<u32>, &str) {
-        let split = text.split_once(',').and_then(|(number, rest)| Some((Some(number.parse().ok()?), rest)));
+        let split = text
+            .split_once(',')
+            .and_then(|(number, rest)| Some((Some(number.parse().ok()?), rest)));
         split.unwrap_or((None, text))
     }
     let (first_line, rest) = leading_number(record);

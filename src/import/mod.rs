@@ -27,7 +27,8 @@ use crate::record;
 use crate::spectrum::{self, Shard, Spectrum};
 use crate::text::{self, count};
 
-const HOW_TO_RECORD: &str = "To record coverage per test, run `faultline run -- mvn test` (or your Gradle command).";
+const HOW_TO_RECORD: &str =
+    "To record coverage per test, run `faultline run -- mvn test` (or your Gradle command).";
 /// Beyond this many, unreadable files are only counted.
 const NAMED_PROBLEMS: usize = 20;
 
@@ -39,17 +40,26 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
         found.extend(richest(find::search(path, &mut problems)?, &mut notices));
     }
     let mut seen = FxHashSet::default();
-    found.retain(|file| seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone())));
+    found.retain(|file| {
+        seen.insert(
+            file.path
+                .canonicalize()
+                .unwrap_or_else(|_| file.path.clone()),
+        )
+    });
 
     let mut shards = read_whole_runs(&found, &mut problems);
-    let recordings: Vec<_> = paths_of(&found, Kind::Recording).map(Path::to_owned).collect();
+    let recordings: Vec<_> = paths_of(&found, Kind::Recording)
+        .map(Path::to_owned)
+        .collect();
     if !recordings.is_empty() {
         match record::read(&recordings) {
             Ok(recorded) => shards.extend(recorded),
             Err(error) => problems.push(format!("{error:#}")),
         }
     }
-    let is_report = |file: &&Found| richness(file.kind).is_some_and(|level| level < Richness::Matrix);
+    let is_report =
+        |file: &&Found| richness(file.kind).is_some_and(|level| level < Richness::Matrix);
     let reports: Vec<_> = found.iter().filter(is_report).collect();
     if let Some(first) = reports.first() {
         let results: Vec<_> = paths_of(&found, Kind::Junit).collect();
@@ -62,13 +72,18 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
 
     if problems.len() > NAMED_PROBLEMS {
         let more = problems.drain(NAMED_PROBLEMS - 1..problems.len() - 1).len();
-        problems.insert(NAMED_PROBLEMS - 1, format!("cannot read {}", count(more, "more file")));
+        problems.insert(
+            NAMED_PROBLEMS - 1,
+            format!("cannot read {}", count(more, "more file")),
+        );
     }
     if shards.is_empty() {
         return Err(nothing_to_read(paths, &found, &problems));
     }
     let mut spectrum = spectrum::merge(shards)?;
-    spectrum.notices.extend(problems.iter().map(|problem| sentence(problem)));
+    spectrum
+        .notices
+        .extend(problems.iter().map(|problem| sentence(problem)));
     spectrum.notices.append(&mut notices);
     Ok(spectrum)
 }
@@ -88,7 +103,9 @@ fn richness(kind: Kind) -> Option<Richness> {
         Kind::Recording | Kind::Spectrum => Some(Richness::Native),
         Kind::GzoltarMatrix => Some(Richness::Matrix),
         Kind::Teamscale => Some(Richness::Testwise),
-        Kind::Lcov | Kind::Gcov | Kind::Jacoco | Kind::Cobertura | Kind::Clover => Some(Richness::Coverage),
+        Kind::Lcov | Kind::Gcov | Kind::Jacoco | Kind::Cobertura | Kind::Clover => {
+            Some(Richness::Coverage)
+        }
         _ => None,
     }
 }
@@ -100,9 +117,16 @@ fn richest(found: Vec<Found>, notices: &mut Vec<String>) -> Vec<Found> {
     let (kept, poorer): (Vec<_>, Vec<_>) = found.into_iter().partition(is_kept);
     // An ordinary coverage report beside a recording is the usual case, and not worth a word.
     let is_notable = |file: &&Found| richness(file.kind) > Some(Richness::Coverage);
-    let notable: Vec<_> = poorer.iter().filter(is_notable).map(|file| file.path.display().to_string()).collect();
+    let notable: Vec<_> = poorer
+        .iter()
+        .filter(is_notable)
+        .map(|file| file.path.display().to_string())
+        .collect();
     if !notable.is_empty() {
-        notices.push(format!("Left out {}, as the same folder holds fuller data. Name a file to have it read.", listed(&notable)));
+        notices.push(format!(
+            "Left out {}, as the same folder holds fuller data. Name a file to have it read.",
+            listed(&notable)
+        ));
     }
     kept
 }
@@ -113,7 +137,9 @@ fn read_whole_runs(found: &[Found], problems: &mut Vec<String>) -> Vec<Shard> {
     let read = |file: &Found| {
         let spectrum = match file.kind {
             Kind::Spectrum => input::read(&file.path, |bytes| spectrum::file::read_from(bytes)),
-            Kind::GzoltarMatrix if several_matrices => gzoltar::read(&file.path).map(tell_rows_apart),
+            Kind::GzoltarMatrix if several_matrices => {
+                gzoltar::read(&file.path).map(tell_rows_apart)
+            }
             Kind::GzoltarMatrix => gzoltar::read(&file.path),
             _ => return None,
         };
@@ -122,12 +148,22 @@ fn read_whole_runs(found: &[Found], problems: &mut Vec<String>) -> Vec<Shard> {
     };
     let shards: Vec<_> = found.par_iter().filter_map(read).collect();
     let shards = shards.into_iter();
-    shards.filter_map(|shard| shard.map_err(|error| problems.push(format!("{error:#}"))).ok()).collect()
+    shards
+        .filter_map(|shard| {
+            shard
+                .map_err(|error| problems.push(format!("{error:#}")))
+                .ok()
+        })
+        .collect()
 }
 
 /// The nameless `row1` of one matrix is that of another only if the matrices are the same.
 fn tell_rows_apart(mut matrix: Spectrum) -> Spectrum {
-    let rows: Vec<_> = matrix.tests.iter().map(|test| (test.outcome, test.coverage.lines())).collect();
+    let rows: Vec<_> = matrix
+        .tests
+        .iter()
+        .map(|test| (test.outcome, test.coverage.lines()))
+        .collect();
     let id = format!("{:x}", FxBuildHasher.hash_one(rows));
     for test in matrix.tests.iter_mut().filter(|test| test.class.is_empty()) {
         test.id = Some(id.clone());
@@ -136,7 +172,10 @@ fn tell_rows_apart(mut matrix: Spectrum) -> Spectrum {
 }
 
 fn paths_of(found: &[Found], kind: Kind) -> impl Iterator<Item = &Path> {
-    found.iter().filter(move |file| file.kind == kind).map(|file| &*file.path)
+    found
+        .iter()
+        .filter(move |file| file.kind == kind)
+        .map(|file| &*file.path)
 }
 
 fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> anyhow::Error {
@@ -144,7 +183,9 @@ fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> a
         return anyhow!("{}", problems.join("\n"));
     }
     let first = |kind| paths_of(found, kind).next().map(Path::display);
-    let searched = listed(&Vec::from_iter(paths.iter().map(|path| path.display().to_string())));
+    let searched = listed(&Vec::from_iter(
+        paths.iter().map(|path| path.display().to_string()),
+    ));
     if let Some(part) = first(Kind::GzoltarSpectra).or(first(Kind::GzoltarTests)) {
         anyhow!("{part} is a part of GZoltar's output: name the folder that holds its matrix")
     } else if let Some(exec) = first(Kind::JacocoExec) {
@@ -152,7 +193,9 @@ fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> a
     } else if first(Kind::Junit).is_some() {
         anyhow!("found test results in {searched}, but no coverage per test. {HOW_TO_RECORD}")
     } else if let Some(report) = first(Kind::OwnReport) {
-        anyhow!("{report} is a report that faultline wrote, and no coverage is with it. {HOW_TO_RECORD}")
+        anyhow!(
+            "{report} is a report that faultline wrote, and no coverage is with it. {HOW_TO_RECORD}"
+        )
     } else {
         anyhow!("found no recording or other per-test coverage in {searched}. {HOW_TO_RECORD}")
     }
@@ -161,7 +204,11 @@ fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> a
 /// The first few names, and how many more there are.
 fn listed(names: &[String]) -> String {
     const SHOWN: usize = 5;
-    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| text::one_line(name, 300)).collect();
+    let shown: Vec<_> = names
+        .iter()
+        .take(SHOWN)
+        .map(|name| text::one_line(name, 300))
+        .collect();
     match names.len().saturating_sub(SHOWN) {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), text::thousands(more)),

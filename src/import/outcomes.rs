@@ -18,18 +18,37 @@ pub struct Unmatched {
 
 /// The names that a file's place suggests: `CartTest/total.xml`, `total.xml`, `total/jacoco.xml` and the like.
 pub fn names_from_path(path: &Path) -> Vec<String> {
-    const TOOLS: [&str; 7] = ["gcov", "lcov", "jacoco", "cobertura", "clover", "coverage", "cov"];
+    const TOOLS: [&str; 7] = [
+        "gcov",
+        "lcov",
+        "jacoco",
+        "cobertura",
+        "clover",
+        "coverage",
+        "cov",
+    ];
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let mut parts = absolute.iter().rev().map(|part| part.to_string_lossy());
     let [file, parent, grandparent] = std::array::from_fn(|_| parts.next().unwrap_or_default());
-    let endings = [".gz", ".json", ".xml", ".info", ".dat", ".txt", ".gcov", ".lcov"];
-    let stem = endings.iter().fold(&*file, |stem, ending| stem.strip_suffix(ending).unwrap_or(stem));
+    let endings = [
+        ".gz", ".json", ".xml", ".info", ".dat", ".txt", ".gcov", ".lcov",
+    ];
+    let stem = endings.iter().fold(&*file, |stem, ending| {
+        stem.strip_suffix(ending).unwrap_or(stem)
+    });
     let separators = ['-', '_', '.'];
     let without_tool = TOOLS.iter().find_map(|tool| {
-        let after = stem.strip_prefix(tool).and_then(|rest| rest.strip_prefix(separators));
+        let after = stem
+            .strip_prefix(tool)
+            .and_then(|rest| rest.strip_prefix(separators));
         after.or_else(|| stem.strip_suffix(tool)?.strip_suffix(separators))
     });
-    let mut names = vec![format!("{parent}/{stem}"), stem.to_owned(), format!("{grandparent}/{parent}"), parent.to_string()];
+    let mut names = vec![
+        format!("{parent}/{stem}"),
+        stem.to_owned(),
+        format!("{grandparent}/{parent}"),
+        parent.to_string(),
+    ];
     names.extend(without_tool.map(str::to_owned));
     names
 }
@@ -79,15 +98,31 @@ pub fn match_up(unmatched: Vec<Unmatched>, cases: Vec<Case>) -> Matched {
     }
     let mut parts: FxHashMap<usize, Vec<Coverage>> = FxHashMap::default();
     let (mut nameless, mut ambiguous) = (Vec::new(), Vec::new());
-    for (Unmatched { mut names, coverage }, fit) in unmatched.into_iter().zip(fits) {
+    for (
+        Unmatched {
+            mut names,
+            coverage,
+        },
+        fit,
+    ) in unmatched.into_iter().zip(fits)
+    {
         match fit {
             Some(fit) if fit.is_ambiguous => ambiguous.push(names.swap_remove(0)),
-            Some(fit) if closest[&fit.case] == fit.looseness => parts.entry(fit.case).or_default().push(coverage),
+            Some(fit) if closest[&fit.case] == fit.looseness => {
+                parts.entry(fit.case).or_default().push(coverage)
+            }
             _ => nameless.push(names.swap_remove(0)),
         }
     }
-    let cases = cases.into_iter().enumerate().map(|(at, case)| (case, parts.remove(&at).map(union)));
-    Matched { cases: cases.collect(), nameless, ambiguous }
+    let cases = cases
+        .into_iter()
+        .enumerate()
+        .map(|(at, case)| (case, parts.remove(&at).map(union)));
+    Matched {
+        cases: cases.collect(),
+        nameless,
+        ambiguous,
+    }
 }
 
 /// One test's coverage from several files. A file that is there twice changes nothing.
@@ -95,7 +130,10 @@ pub fn union(mut parts: Vec<Coverage>) -> Coverage {
     if parts.len() == 1 {
         return parts.swap_remove(0);
     }
-    let all = coverage(parts.iter().flat_map(Coverage::hits).collect(), Repeats::Largest);
+    let all = coverage(
+        parts.iter().flat_map(Coverage::hits).collect(),
+        Repeats::Largest,
+    );
     match parts.iter().any(Coverage::has_counts) {
         true => all,
         false => Coverage::new(all.lines().to_vec()),
@@ -107,32 +145,52 @@ fn best_fits(unmatched: &[Unmatched], cases: &[Case]) -> Vec<Option<Fit>> {
     // Per spelling, the fit of each name. Many files share a name, such as their folder's.
     let mut by_name = spellings.map(|spell| {
         let names = unmatched.iter().flat_map(|coverage| &coverage.names);
-        names.map(|name| (spell(name), None)).filter(|entry| !entry.0.is_empty()).collect::<FxHashMap<_, _>>()
+        names
+            .map(|name| (spell(name), None))
+            .filter(|entry| !entry.0.is_empty())
+            .collect::<FxHashMap<_, _>>()
     });
     let better = |known: Option<Fit>, new: Fit| match known {
         Some(known) if known.looseness < new.looseness => known,
         Some(known) if known.looseness == new.looseness => {
             let (a, b) = (&cases[known.case], &cases[new.case]);
             let differ = (&a.class, &a.name, a.outcome) != (&b.class, &b.name, b.outcome);
-            Fit { is_ambiguous: known.is_ambiguous || new.is_ambiguous || differ, ..known }
+            Fit {
+                is_ambiguous: known.is_ambiguous || new.is_ambiguous || differ,
+                ..known
+            }
         }
         _ => new,
     };
     for (at, case) in cases.iter().enumerate() {
         let simple_class = case.class.rsplit(['.', '\\']).next().unwrap_or_default();
-        let forms = [format!("{}.{}", case.class, case.name), format!("{simple_class}.{}", case.name), case.name.clone()];
+        let forms = [
+            format!("{}.{}", case.class, case.name),
+            format!("{simple_class}.{}", case.name),
+            case.name.clone(),
+        ];
         for (form, name) in forms.iter().enumerate() {
             for (spelling, spell) in spellings.iter().enumerate() {
                 if let Some(fit) = by_name[spelling].get_mut(&spell(name)) {
                     let looseness = form * spellings.len() + spelling;
-                    *fit = Some(better(*fit, Fit { looseness, case: at, is_ambiguous: false }));
+                    *fit = Some(better(
+                        *fit,
+                        Fit {
+                            looseness,
+                            case: at,
+                            is_ambiguous: false,
+                        },
+                    ));
                 }
             }
         }
     }
     let best = |coverage: &Unmatched| {
         let fits = spellings.iter().zip(&by_name).flat_map(|(spell, fits)| {
-            coverage.names.iter().filter_map(move |name| *fits.get(&spell(name))?)
+            coverage
+                .names
+                .iter()
+                .filter_map(move |name| *fits.get(&spell(name))?)
         });
         fits.fold(None, |known, new| Some(better(known, new)))
     };
@@ -147,7 +205,9 @@ fn dotted(name: &str) -> String {
 
 /// The name's letters and digits, as LCOV and file systems leave them.
 fn words(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_")
 }
 
@@ -160,13 +220,24 @@ impl Matched {
     pub fn into_tests(self, keep_uncovered: bool, notices: &mut Vec<String>) -> Vec<Test> {
         let reasons = [
             (&self.nameless, "no test result has such a name"),
-            (&self.ambiguous, "several different test results have such a name"),
+            (
+                &self.ambiguous,
+                "several different test results have such a name",
+            ),
         ];
         for (names, reason) in reasons.into_iter().filter(|(names, _)| !names.is_empty()) {
-            notices.push(format!("Left out the coverage of {}, as {reason}: {}.", count(names.len(), "test"), listed(names)));
+            notices.push(format!(
+                "Left out the coverage of {}, as {reason}: {}.",
+                count(names.len(), "test"),
+                listed(names)
+            ));
         }
         let (mut tests, mut uncovered) = (Vec::new(), Vec::new());
-        for (case, coverage) in self.cases.into_iter().filter(|case| keep_uncovered || case.1.is_some()) {
+        for (case, coverage) in self
+            .cases
+            .into_iter()
+            .filter(|case| keep_uncovered || case.1.is_some())
+        {
             if coverage.is_none() && case.outcome != Outcome::Skipped {
                 uncovered.push(tests.len());
             }
@@ -182,9 +253,17 @@ impl Matched {
         }
         if !uncovered.is_empty() {
             uncovered.sort_by_key(|&at| tests[at].outcome != Outcome::Failed);
-            let name = |&at: &usize| format!("{}.{}", tests[at].class, tests[at].name).trim_matches('.').to_owned();
+            let name = |&at: &usize| {
+                format!("{}.{}", tests[at].class, tests[at].name)
+                    .trim_matches('.')
+                    .to_owned()
+            };
             let names: Vec<_> = uncovered.iter().map(name).collect();
-            notices.push(format!("Found no coverage for {}: {}.", count(names.len(), "test"), listed(&names)));
+            notices.push(format!(
+                "Found no coverage for {}: {}.",
+                count(names.len(), "test"),
+                listed(&names)
+            ));
         }
         tests
     }

@@ -18,7 +18,11 @@ use crate::text::count;
 const PARTS: usize = 8;
 
 /// `None` if no report could be read. Fails if the reports are whole but none is known to be a test's.
-pub fn read(reports: &[&Found], results: &[&Path], problems: &mut Vec<String>) -> Result<Option<Spectrum>> {
+pub fn read(
+    reports: &[&Found],
+    results: &[&Path],
+    problems: &mut Vec<String>,
+) -> Result<Option<Spectrum>> {
     let bar = progress::bar("Reading coverage", reports.len());
     let read_part = |part: &[&Found]| {
         let mut collector = Collector::default();
@@ -42,7 +46,10 @@ pub fn read(reports: &[&Found], results: &[&Path], problems: &mut Vec<String>) -
     for (test, identity) in collected {
         match identity {
             Identity::Complete => complete.push(test),
-            Identity::Names(names) => unmatched.push(Unmatched { names, coverage: test.coverage }),
+            Identity::Names(names) => unmatched.push(Unmatched {
+                names,
+                coverage: test.coverage,
+            }),
         }
     }
     let (mut tests, mut notices) = (join_attempts(complete), Vec::new());
@@ -54,7 +61,11 @@ pub fn read(reports: &[&Found], results: &[&Path], problems: &mut Vec<String>) -
         // Beside tests with outcomes of their own, the other results are most likely those same tests.
         tests.extend(matched.into_tests(tests.is_empty(), &mut notices));
     }
-    Ok(Some(Spectrum { program, tests, notices }))
+    Ok(Some(Spectrum {
+        program,
+        tests,
+        notices,
+    }))
 }
 
 fn read_one(report: &Found, collector: &mut Collector) -> Result<()> {
@@ -74,7 +85,9 @@ fn read_one(report: &Found, collector: &mut Collector) -> Result<()> {
 fn join_attempts(attempts: Vec<Test>) -> Vec<Test> {
     let (mut tests, mut index): (Vec<Test>, _) = (Vec::new(), FxHashMap::default());
     for again in attempts {
-        let at = *index.entry((again.class.clone(), again.name.clone())).or_insert(tests.len());
+        let at = *index
+            .entry((again.class.clone(), again.name.clone()))
+            .or_insert(tests.len());
         let Some(known) = tests.get_mut(at) else {
             tests.push(again);
             continue;
@@ -91,7 +104,10 @@ fn join_attempts(attempts: Vec<Test>) -> Vec<Test> {
 }
 
 fn explain<T>(reports: &[&Found], matched: &outcomes::Matched) -> Result<T> {
-    let paths: Vec<_> = reports.iter().map(|report| report.path.display().to_string()).collect();
+    let paths: Vec<_> = reports
+        .iter()
+        .map(|report| report.path.display().to_string())
+        .collect();
     let paths = listed(&paths);
     if !matched.ambiguous.is_empty() {
         bail!(
@@ -100,7 +116,9 @@ fn explain<T>(reports: &[&Found], matched: &outcomes::Matched) -> Result<T> {
         );
     }
     if matched.nameless.len() == 1 && reports[0].kind != Kind::Teamscale {
-        bail!("{paths} is one coverage report for a whole suite, and cannot be split by test. {HOW_TO_RECORD}");
+        bail!(
+            "{paths} is one coverage report for a whole suite, and cannot be split by test. {HOW_TO_RECORD}"
+        );
     }
     let cause = match matched.cases.first() {
         None => "no JUnit XML says which tests failed: name its file or folder too".to_owned(),

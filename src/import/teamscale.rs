@@ -59,14 +59,20 @@ impl TryFrom<String> for Ranges {
         };
         let ranges = text.split(',').filter(|range| !range.trim().is_empty());
         let ranges = Self(ranges.map(range).collect::<Result<_>>()?);
-        ensure!(ranges.size() <= MAX_LINES_IN_FILE, "a source file has more than the limit of {MAX_LINES_IN_FILE} lines");
+        ensure!(
+            ranges.size() <= MAX_LINES_IN_FILE,
+            "a source file has more than the limit of {MAX_LINES_IN_FILE} lines"
+        );
         Ok(ranges)
     }
 }
 
 impl Ranges {
     fn size(&self) -> u64 {
-        self.0.iter().map(|&(first, last)| u64::from(last - first) + 1).sum()
+        self.0
+            .iter()
+            .map(|&(first, last)| u64::from(last - first) + 1)
+            .sum()
     }
 
     fn iter(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
@@ -76,11 +82,19 @@ impl Ranges {
 
 pub fn read(bytes: Bytes, collector: &mut Collector) -> Result<()> {
     let document: Document = serde_json::from_reader(input::json_text(bytes))?;
-    let files = document.tests.iter().flat_map(|test| &test.paths).flat_map(|folder| &folder.files);
+    let files = document
+        .tests
+        .iter()
+        .flat_map(|test| &test.paths)
+        .flat_map(|folder| &folder.files);
     let entries: u64 = files.map(|file| file.covered_lines.size()).sum();
-    ensure!(entries <= MAX_ENTRIES, "its tests cover more than the limit of {MAX_ENTRIES} lines in all");
+    ensure!(
+        entries <= MAX_ENTRIES,
+        "its tests cover more than the limit of {MAX_ENTRIES} lines in all"
+    );
     for execution in document.tests {
-        let coverage = coverage(&execution.paths, collector).with_context(|| execution.uniform_path.clone())?;
+        let coverage = coverage(&execution.paths, collector)
+            .with_context(|| execution.uniform_path.clone())?;
         let outcome = match execution.result.as_deref() {
             Some("PASSED") => Some(Outcome::Passed),
             Some("FAILURE" | "ERROR") => Some(Outcome::Failed),
@@ -93,7 +107,9 @@ pub fn read(bytes: Bytes, collector: &mut Collector) -> Result<()> {
             name,
             outcome: outcome.unwrap_or_default(),
             seconds: execution.duration.filter(|seconds| *seconds >= 0.0),
-            trace: execution.message.filter(|_| outcome == Some(Outcome::Failed)),
+            trace: execution
+                .message
+                .filter(|_| outcome == Some(Outcome::Failed)),
             coverage,
             ..Test::default()
         };
@@ -110,9 +126,16 @@ fn coverage(folders: &[Folder], collector: &mut Collector) -> Result<Coverage> {
     let mut hits = Hits::new();
     for folder in folders {
         for file in &folder.files {
-            let path = format!("./{}/{}", folder.path.as_deref().unwrap_or_default(), file.file_name);
+            let path = format!(
+                "./{}/{}",
+                folder.path.as_deref().unwrap_or_default(),
+                file.file_name
+            );
             let mut listing = Listing::new(&path, None);
-            file.covered_lines.iter().flatten().for_each(|number| listing.add(number, 1));
+            file.covered_lines
+                .iter()
+                .flatten()
+                .for_each(|number| listing.add(number, 1));
             collector.list(listing, &mut hits)?;
         }
     }

@@ -88,7 +88,10 @@ impl<'a> Xml<'a> {
     }
 
     /// The current element's values for these attributes.
-    pub fn attributes<const N: usize>(&self, names: [&str; N]) -> Result<[Option<Cow<'_, str>>; N]> {
+    pub fn attributes<const N: usize>(
+        &self,
+        names: [&str; N],
+    ) -> Result<[Option<Cow<'_, str>>; N]> {
         let mut values = [const { None }; N];
         let tag = std::str::from_utf8(&self.tag)?;
         let mut attributes = quick_xml::events::attributes::Attributes::new(tag, self.name_length);
@@ -113,24 +116,25 @@ impl<'a> Xml<'a> {
             // The parser would hold a run of text in memory whole, and captured output can be gigabytes.
             self.reader.get_mut().pass_text(text.as_deref_mut())?;
             self.scratch.clear();
-            let (tag, is_empty): (BytesStart, _) = match self.reader.read_event_into(&mut self.scratch) {
-                Ok(Event::Start(tag)) => (tag, false),
-                Ok(Event::Empty(tag)) => (tag, true),
-                Ok(Event::End(_)) => {
-                    self.depth -= 1;
-                    return Ok(false);
-                }
-                Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
-                    bail!("it declares XML entities, which faultline does not expand")
-                }
-                Ok(Event::Eof) if self.depth == 0 => bail!("it holds no XML element"),
-                Ok(Event::Eof) => bail!("it is cut off"),
-                Ok(_) => continue,
-                Err(quick_xml::Error::Syntax(_)) if self.reader.get_ref().has_ended() => {
-                    bail!("it is cut off")
-                }
-                Err(error) => bail!("{}", crate::text::one_line(&error.to_string(), 200)),
-            };
+            let (tag, is_empty): (BytesStart, _) =
+                match self.reader.read_event_into(&mut self.scratch) {
+                    Ok(Event::Start(tag)) => (tag, false),
+                    Ok(Event::Empty(tag)) => (tag, true),
+                    Ok(Event::End(_)) => {
+                        self.depth -= 1;
+                        return Ok(false);
+                    }
+                    Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
+                        bail!("it declares XML entities, which faultline does not expand")
+                    }
+                    Ok(Event::Eof) if self.depth == 0 => bail!("it holds no XML element"),
+                    Ok(Event::Eof) => bail!("it is cut off"),
+                    Ok(_) => continue,
+                    Err(quick_xml::Error::Syntax(_)) if self.reader.get_ref().has_ended() => {
+                        bail!("it is cut off")
+                    }
+                    Err(error) => bail!("{}", crate::text::one_line(&error.to_string(), 200)),
+                };
             self.depth += 1;
             ensure!(
                 self.depth <= MAX_DEPTH,
@@ -210,11 +214,15 @@ impl<'a> Window<'a> {
     fn pass_text(&mut self, mut text: Option<&mut String>) -> io::Result<()> {
         self.tag_bytes = 0;
         loop {
-            let room = text.as_ref().map_or(0, |t| KEPT_TEXT_BYTES.saturating_sub(t.len()));
+            let room = text
+                .as_ref()
+                .map_or(0, |t| KEPT_TEXT_BYTES.saturating_sub(t.len()));
             let escaped = self.pass_until(b"<", room)?;
             if let Some(text) = &mut text {
                 let escaped = String::from_utf8_lossy(&escaped);
-                text.push_str(&quick_xml::escape::unescape(&escaped).unwrap_or(Cow::Borrowed(&escaped)));
+                text.push_str(
+                    &quick_xml::escape::unescape(&escaped).unwrap_or(Cow::Borrowed(&escaped)),
+                );
             }
             if !self.peek(CDATA_START.len())?.starts_with(CDATA_START) {
                 return Ok(());
@@ -254,7 +262,9 @@ impl BufRead for Window<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.tag_bytes > MAX_PIECE_BYTES {
             let limit = MAX_PIECE_BYTES >> 20;
-            return Err(io::Error::other(format!("a tag is longer than the limit of {limit} MiB")));
+            return Err(io::Error::other(format!(
+                "a tag is longer than the limit of {limit} MiB"
+            )));
         }
         self.peek(1)
     }

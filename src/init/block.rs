@@ -42,7 +42,9 @@ impl Block {
         };
         let verb = if is_new { CREATED } else { "added" };
         let lines = self.lines.trim_end();
-        let block = format!("{open}{BEGIN} ({verb} by `faultline init`){close}\n{lines}\n{open}{END}{close}");
+        let block = format!(
+            "{open}{BEGIN} ({verb} by `faultline init`){close}\n{lines}\n{open}{END}{close}"
+        );
         Ok(splice(old, range, &block))
     }
 
@@ -52,7 +54,9 @@ impl Block {
             return Ok(Some(file.to_vec()));
         };
         let rest = [&file[..range.start], &file[range.end..]].concat();
-        let is_skeleton = String::from_utf8_lossy(&rest).split_whitespace().eq(self.skeleton.split_whitespace());
+        let is_skeleton = String::from_utf8_lossy(&rest)
+            .split_whitespace()
+            .eq(self.skeleton.split_whitespace());
         Ok((!(is_new && is_skeleton)).then_some(rest))
     }
 }
@@ -86,7 +90,9 @@ fn find(file: &[u8]) -> Result<Option<(Range<usize>, bool)>> {
             let is_new = file[begin..].starts_with(format!("{BEGIN} ({CREATED}").as_bytes());
             Ok(Some((whole_lines(file, begin..end), is_new)))
         }
-        _ => bail!("its `{BEGIN}` and `{END}` marks are not one pair: remove them and what lies between"),
+        _ => bail!(
+            "its `{BEGIN}` and `{END}` marks are not one pair: remove them and what lies between"
+        ),
     }
 }
 
@@ -110,7 +116,11 @@ fn splice(file: &[u8], range: Range<usize>, lines: &str) -> Vec<u8> {
         (false, true) => format!("\n{lines}"),
         (false, false) => format!("\n{lines}\n"),
     };
-    let line_end = if memmem::find(file, b"\r\n").is_some() { "\r\n" } else { "\n" };
+    let line_end = if memmem::find(file, b"\r\n").is_some() {
+        "\r\n"
+    } else {
+        "\n"
+    };
     [before, lines.replace('\n', line_end).as_bytes(), after].concat()
 }
 
@@ -144,7 +154,10 @@ mod tests {
         let made = block("ours").insert(None).unwrap();
         assert_eq!(block("ours").remove(&made).unwrap(), None);
         let extended = [&made[..], b"theirs\n"].concat();
-        assert_eq!(block("ours").remove(&extended).unwrap().unwrap(), b"theirs\n");
+        assert_eq!(
+            block("ours").remove(&extended).unwrap().unwrap(),
+            b"theirs\n"
+        );
     }
 
     #[test]

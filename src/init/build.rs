@@ -22,10 +22,21 @@ impl Build {
     pub fn find(folder: &Path, command: &[String]) -> Result<Self> {
         let folder = dunce::canonicalize(folder)?;
         let root = |repository: Repository| dunce::canonicalize(repository.workdir()?).ok();
-        let checkout = Repository::discover(&folder).ok().and_then(root).unwrap_or(folder.clone());
+        let checkout = Repository::discover(&folder)
+            .ok()
+            .and_then(root)
+            .unwrap_or(folder.clone());
         let has = |name: &str| folder.join(name).is_file();
-        let gradle_files = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
-        let is_gradle = match command.iter().find(|word| word.contains("mvn") || word.contains("gradle")) {
+        let gradle_files = [
+            "settings.gradle",
+            "settings.gradle.kts",
+            "build.gradle",
+            "build.gradle.kts",
+        ];
+        let is_gradle = match command
+            .iter()
+            .find(|word| word.contains("mvn") || word.contains("gradle"))
+        {
             Some(tool) => tool.contains("gradle"),
             None => !has("pom.xml") && gradle_files.into_iter().any(has),
         };
@@ -39,11 +50,22 @@ impl Build {
             [] => format!("{tool} test"),
             // `-- "mvn verify"` is a command line, not a program with a space in its name.
             [line] if !has(line) => line.clone(),
-            words => words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "),
+            words => words
+                .iter()
+                .map(|word| quoted(word))
+                .collect::<Vec<_>>()
+                .join(" "),
         };
-        ensure!(!command.contains(char::is_control), "the test command must be one line");
+        ensure!(
+            !command.contains(char::is_control),
+            "the test command must be one line"
+        );
         Ok(Self {
-            folder: text::slashed(folder.strip_prefix(&checkout).context("the folder lies outside its checkout")?),
+            folder: text::slashed(
+                folder
+                    .strip_prefix(&checkout)
+                    .context("the folder lies outside its checkout")?,
+            ),
             checkout,
             command,
             is_gradle,

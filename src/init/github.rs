@@ -19,7 +19,9 @@ const RELEASED_AS: Option<&str> = option_env!("FAULTLINE_RELEASED_AS");
 const DEFAULT_JAVA: &str = "21";
 
 pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) -> Result<Plan> {
-    let action = action.or_else(|| action_in_use(&build.checkout)).or(RELEASED_AS.map(str::to_owned));
+    let action = action
+        .or_else(|| action_in_use(&build.checkout))
+        .or(RELEASED_AS.map(str::to_owned));
     if let Some(action) = &action {
         ensure!(
             pattern(r"^([\w.-]+/[\w./-]+@[\w./+-]+|\./[\w./-]*)$").is_match(action),
@@ -58,7 +60,10 @@ fn pattern(literal: &str) -> Regex {
 }
 
 /// The first group of the first match in these files.
-fn first_match(pattern: &Regex, files: impl IntoIterator<Item = impl AsRef<Path>>) -> Option<String> {
+fn first_match(
+    pattern: &Regex,
+    files: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Option<String> {
     files.into_iter().find_map(|path| {
         let bytes = std::fs::read(path).ok()?;
         Some(pattern.captures(&text::decode(&bytes))?[1].to_owned())
@@ -68,18 +73,35 @@ fn first_match(pattern: &Regex, files: impl IntoIterator<Item = impl AsRef<Path>
 /// The reference that a workflow here already uses, or a copy of the Action in the repository.
 fn action_in_use(checkout: &Path) -> Option<String> {
     let files = |folder: &Path, depth| {
-        let is_source = |entry: &walkdir::DirEntry| ![".git", "target", "build", "node_modules"].iter().any(|name| entry.depth() > 0 && entry.file_name() == *name);
-        let entries = WalkDir::new(folder).max_depth(depth).into_iter().filter_entry(is_source);
-        let mut files: Vec<_> = entries.flatten().map(walkdir::DirEntry::into_path).collect();
+        let is_source = |entry: &walkdir::DirEntry| {
+            ![".git", "target", "build", "node_modules"]
+                .iter()
+                .any(|name| entry.depth() > 0 && entry.file_name() == *name)
+        };
+        let entries = WalkDir::new(folder)
+            .max_depth(depth)
+            .into_iter()
+            .filter_entry(is_source);
+        let mut files: Vec<_> = entries
+            .flatten()
+            .map(walkdir::DirEntry::into_path)
+            .collect();
         files.sort();
         files
     };
     let uses = pattern(r#"(?m)^[\s-]*uses:\s*["']?([\w.-]+/faultline@[\w./+-]+)"#);
     first_match(&uses, files(&checkout.join(WORKFLOWS), 1)).or_else(|| {
         let name = pattern(r"(?m)^name: (faultline)\s*$");
-        let is_ours = |path: &&std::path::PathBuf| path.ends_with("action.yml") && first_match(&name, [path]).is_some();
+        let is_ours = |path: &&std::path::PathBuf| {
+            path.ends_with("action.yml") && first_match(&name, [path]).is_some()
+        };
         let files = files(checkout, 4);
-        let folder = files.iter().find(is_ours)?.parent()?.strip_prefix(checkout).ok()?;
+        let folder = files
+            .iter()
+            .find(is_ours)?
+            .parent()?
+            .strip_prefix(checkout)
+            .ok()?;
         Some(format!("./{}", text::slashed(folder)))
     })
 }
@@ -87,17 +109,30 @@ fn action_in_use(checkout: &Path) -> Option<String> {
 fn default_branch(checkout: &Path) -> String {
     let found = Repository::open(checkout).ok().and_then(|repository| {
         let remote = repository.find_reference("refs/remotes/origin/HEAD").ok();
-        let target = remote.as_ref().and_then(|head| head.symbolic_target_bytes()?.strip_prefix(b"refs/remotes/origin/"));
-        let exists = |name: &&str| repository.find_reference(&format!("refs/heads/{name}")).is_ok();
-        let usual = ["main", "master", "trunk", "develop"].into_iter().find(exists);
-        target.map(|name| text::decode(name).into_owned()).or(usual.map(str::to_owned))
+        let target = remote.as_ref().and_then(|head| {
+            head.symbolic_target_bytes()?
+                .strip_prefix(b"refs/remotes/origin/")
+        });
+        let exists = |name: &&str| {
+            repository
+                .find_reference(&format!("refs/heads/{name}"))
+                .is_ok()
+        };
+        let usual = ["main", "master", "trunk", "develop"]
+            .into_iter()
+            .find(exists);
+        target
+            .map(|name| text::decode(name).into_owned())
+            .or(usual.map(str::to_owned))
     });
     found.unwrap_or_else(|| "main".to_owned())
 }
 
 /// The JDK that the build asks for, if it is one that current Maven and Gradle run on.
 fn java_version(folder: &Path) -> String {
-    let stated = pattern(r"(?:compiler\.release>|compiler\.source>|java\.version>|<release>|JavaLanguageVersion\.of\(|jvmToolchain\(|VERSION_)\s*(1[7-9]|[2-9][0-9])\b");
+    let stated = pattern(
+        r"(?:compiler\.release>|compiler\.source>|java\.version>|<release>|JavaLanguageVersion\.of\(|jvmToolchain\(|VERSION_)\s*(1[7-9]|[2-9][0-9])\b",
+    );
     let files = ["pom.xml", "build.gradle", "build.gradle.kts"].map(|name| folder.join(name));
     first_match(&stated, files).unwrap_or_else(|| DEFAULT_JAVA.to_owned())
 }

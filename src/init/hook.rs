@@ -12,8 +12,14 @@ const TEMPLATE: &str = include_str!("../../plugin-templates/hook/pre-push.sh");
 
 pub fn plan(build: &Build) -> Result<Plan> {
     let folder = quoted(&format!("./{}", build.folder));
-    let body: Vec<_> = TEMPLATE.lines().skip_while(|line| line.starts_with("#!")).collect();
-    let lines = body.join("\n").replace("BUILD_FOLDER", &folder).replace("TEST_COMMAND", &build.command);
+    let body: Vec<_> = TEMPLATE
+        .lines()
+        .skip_while(|line| line.starts_with("#!"))
+        .collect();
+    let lines = body
+        .join("\n")
+        .replace("BUILD_FOLDER", &folder)
+        .replace("TEST_COMMAND", &build.command);
     let block = Block {
         comment: Comment::Hash,
         lines,
@@ -33,7 +39,9 @@ pub fn plan(build: &Build) -> Result<Plan> {
 }
 
 fn hook_path(checkout: &Path) -> Result<PathBuf> {
-    let repository = Repository::open(checkout).ok().context("this folder is not in a git repository")?;
+    let repository = Repository::open(checkout)
+        .ok()
+        .context("this folder is not in a git repository")?;
     let git_folder = dunce::canonicalize(repository.commondir())?;
     let hooks = match repository.config()?.get_path("core.hooksPath") {
         Ok(configured) => checkout.join(configured),
@@ -52,7 +60,9 @@ fn hook_path(checkout: &Path) -> Result<PathBuf> {
     let path = hooks.join("pre-push");
     #[cfg(unix)]
     ensure!(
-        !path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 == 0),
+        !path
+            .metadata()
+            .is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 == 0),
         "{} is not executable, so git ignores it: make it executable or remove it first",
         path.display()
     );
@@ -64,10 +74,16 @@ fn after_shebang(hook: &[u8]) -> Result<usize> {
     if !hook.starts_with(b"#!") {
         return Ok(0);
     }
-    let first = hook.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    let first = hook
+        .split_inclusive(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
     let is_shell = |word| matches!(word, "sh" | "bash" | "dash" | "ksh" | "zsh");
     ensure!(
-        String::from_utf8_lossy(first).trim().split(['/', ' ']).any(is_shell),
+        String::from_utf8_lossy(first)
+            .trim()
+            .split(['/', ' '])
+            .any(is_shell),
         "it is not a shell script: have it call `faultline run -- <test command>` yourself"
     );
     Ok(first.len())

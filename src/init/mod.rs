@@ -71,12 +71,16 @@ pub fn carry_out(steps: &[Step], mode: Mode, mut done: impl FnMut(&Path, Effect)
         step.edit.outcome(before, mode)
     };
     let cannot = |step: &Step| format!("cannot change {}", step.path.display());
-    let outcomes = steps.iter().map(|step| prepare(step).with_context(|| cannot(step)));
+    let outcomes = steps
+        .iter()
+        .map(|step| prepare(step).with_context(|| cannot(step)));
     let outcomes: Vec<_> = outcomes.collect::<Result<_>>()?;
     for (step, (effect, content)) in steps.iter().zip(outcomes) {
         match effect {
             _ if mode.dry_run => {}
-            Effect::Created | Effect::Changed => write(&step.path, &content).with_context(|| cannot(step))?,
+            Effect::Created | Effect::Changed => {
+                write(&step.path, &content).with_context(|| cannot(step))?
+            }
             Effect::Removed => remove(&step.path).with_context(|| cannot(step))?,
             Effect::Unchanged | Effect::Absent | Effect::Kept => {}
         }
@@ -101,8 +105,12 @@ impl Edit {
                     _ => Some(text.clone().into_bytes()),
                 }
             }
-            _ if old.is_some_and(|old| old.contains(&0)) => bail!("it is not text in UTF-8 or a like encoding"),
-            Self::Block(block) if mode.undo => old.map(|old| block.remove(old)).transpose()?.flatten(),
+            _ if old.is_some_and(|old| old.contains(&0)) => {
+                bail!("it is not text in UTF-8 or a like encoding")
+            }
+            Self::Block(block) if mode.undo => {
+                old.map(|old| block.remove(old)).transpose()?.flatten()
+            }
             Self::Block(block) => Some(block.insert(old)?),
             Self::Line(line) if mode.undo => old.and_then(|old| block::remove_line(old, line)),
             Self::Line(line) => Some(block::add_line(old.unwrap_or_default(), line)),

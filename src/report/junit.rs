@@ -26,16 +26,32 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let (mut suites, mut index) = (Vec::new(), FxHashMap::default());
     for (at, test) in report.tests.iter().enumerate() {
         let suite = *index.entry((&test.module, &test.class)).or_insert_with(|| {
-            let mut suite = TestSuite::new(xml(if test.class.is_empty() { "tests" } else { &test.class }));
-            suite.add_properties(test.module.iter().map(|module| ("module".into(), xml(module))));
+            let mut suite = TestSuite::new(xml(if test.class.is_empty() {
+                "tests"
+            } else {
+                &test.class
+            }));
+            suite.add_properties(
+                test.module
+                    .iter()
+                    .map(|module| ("module".into(), xml(module))),
+            );
             suites.push(suite);
             suites.len() - 1
         });
         let suspects = suspects_of.get(&at).copied().unwrap_or(report.top_lines());
-        suites[suite].add_test_case(case(report, test, &suspects[..suspects.len().min(MAX_SUSPECTS)]));
+        suites[suite].add_test_case(case(
+            report,
+            test,
+            &suspects[..suspects.len().min(MAX_SUSPECTS)],
+        ));
     }
     for suite in &mut suites {
-        suite.time = suite.test_cases.iter().filter_map(|case| case.time).reduce(Duration::saturating_add);
+        suite.time = suite
+            .test_cases
+            .iter()
+            .filter_map(|case| case.time)
+            .reduce(Duration::saturating_add);
     }
     let mut document = quick_junit::Report::new(NAME);
     document.add_test_suites(suites);
@@ -43,19 +59,31 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 }
 
 fn case(report: &Report, test: &TestResult, suspects: &[RankedLine]) -> TestCase {
-    let suspects = if test.outcome == Outcome::Failed && !test.ignored { suspects } else { &[] };
+    let suspects = if test.outcome == Outcome::Failed && !test.ignored {
+        suspects
+    } else {
+        &[]
+    };
     let mut case = TestCase::new(xml(&test.name), status(test, suspects));
     case.set_classname(xml(&test.class));
-    case.time = test.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    case.time = test
+        .seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     for (line, place) in suspects.iter().zip(1..) {
-        case.add_property((format!("faultline.suspect.{place}").into(), xml(&line.location())));
+        case.add_property((
+            format!("faultline.suspect.{place}").into(),
+            xml(&line.location()),
+        ));
     }
     if test.ignored {
         case.add_property(("faultline.ignored", "true"));
     }
     if test.cc {
         case.add_property(("faultline.cc", "true"));
-        case.add_property(("faultline.cc_probability", &*format!("{:.3}", test.cc_probability)));
+        case.add_property((
+            "faultline.cc_probability",
+            &*format!("{:.3}", test.cc_probability),
+        ));
         let ran = test.cc_lines.iter().filter_map(|&at| report.lines.get(at));
         let ran: String = ran.map(describe).collect();
         case.set_system_out(xml(&format!(
@@ -70,7 +98,11 @@ fn case(report: &Report, test: &TestResult, suspects: &[RankedLine]) -> TestCase
 fn status(test: &TestResult, suspects: &[RankedLine]) -> TestCaseStatus {
     let trace = test.trace.as_deref().unwrap_or_default();
     let parsed = Trace::parse(trace);
-    let exception = parsed.exceptions.first().map(|e| e.kind).filter(|kind| !kind.is_empty());
+    let exception = parsed
+        .exceptions
+        .first()
+        .map(|e| e.kind)
+        .filter(|kind| !kind.is_empty());
     let message = test.message.as_deref().map(xml);
     match test.outcome {
         Outcome::Passed => TestCaseStatus::success(),
@@ -90,7 +122,10 @@ fn status(test: &TestResult, suspects: &[RankedLine]) -> TestCaseStatus {
             // Before the trace, since viewers cut long text off.
             description: Some(xml(&match suspects {
                 [] => trace.to_owned(),
-                _ => format!("faultline suspects:\n{}\n{trace}", suspects.iter().map(describe).collect::<String>()),
+                _ => format!(
+                    "faultline suspects:\n{}\n{trace}",
+                    suspects.iter().map(describe).collect::<String>()
+                ),
             })),
             reruns: Default::default(),
         },
@@ -99,11 +134,19 @@ fn status(test: &TestResult, suspects: &[RankedLine]) -> TestCaseStatus {
 
 fn describe(line: &RankedLine) -> String {
     let source = line.source.as_deref().unwrap_or_default();
-    let text = format!("  {:>3} {} ({})  {source}", line.rank_label(), line.location(), line.score_label());
+    let text = format!(
+        "  {:>3} {} ({})  {source}",
+        line.rank_label(),
+        line.location(),
+        line.score_label()
+    );
     format!("{}\n", text.trim_end())
 }
 
 /// [`XmlString`] drops tabs and control characters, but keeps two more that XML forbids.
 fn xml(text: &str) -> XmlString {
-    XmlString::new(text.replace('\t', "    ").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+    XmlString::new(
+        text.replace('\t', "    ")
+            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"),
+    )
 }

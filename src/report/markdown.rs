@@ -33,7 +33,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 
 /// The summary, with its lists shortened from the end until it fits a comment.
 pub fn render(report: &Report, setting: &Setting) -> String {
-    let mut page = Page { report, setting, rows: MAX_SUSPECTS };
+    let mut page = Page {
+        report,
+        setting,
+        rows: MAX_SUSPECTS,
+    };
     loop {
         let text = page.blocks().join("\n\n") + "\n";
         if text.len() <= MAX_BYTES || page.rows == 0 {
@@ -58,7 +62,11 @@ impl Page<'_> {
             Status::Green => "✅",
             Status::Inconclusive => "⚠️",
         };
-        let job = self.setting.job.as_ref().map(|job| format!(" · {}", code(job, 120)));
+        let job = self
+            .setting
+            .job
+            .as_ref()
+            .map(|job| format!(" · {}", code(job, 120)));
         let mut blocks = vec![
             format!("### {mark} faultline{}", job.unwrap_or_default()),
             prose(&report.headline, 600),
@@ -82,15 +90,27 @@ impl Page<'_> {
         };
         let lead = match best.tied {
             0 | 1 => format!("**Look at {} first.**", self.place(best)),
-            tied => format!("**{} are tied for first place.**", count(tied as usize, "line")),
+            tied => format!(
+                "**{} are tied for first place.**",
+                count(tied as usize, "line")
+            ),
         };
-        let measure = if best.probability.is_some() { "Chance" } else { "Score" };
-        let mut table = vec![format!("| # | Suspect | {measure} | Why |\n|--:|:--|--:|:--|")];
+        let measure = if best.probability.is_some() {
+            "Chance"
+        } else {
+            "Score"
+        };
+        let mut table = vec![format!(
+            "| # | Suspect | {measure} | Why |\n|--:|:--|--:|:--|"
+        )];
         table.extend(lines.iter().map(|line| self.suspect_row(line)));
         let mut blocks = vec![lead, table.join("\n")];
         let shown = lines.iter().filter(|line| line.rank == last.rank).count();
         if let hidden @ 1.. = (last.tied as usize).saturating_sub(shown) {
-            blocks.push(format!("Not shown: {} with the same score as the last.", count(hidden, "more line")));
+            blocks.push(format!(
+                "Not shown: {} with the same score as the last.",
+                count(hidden, "more line")
+            ));
         }
         blocks
     }
@@ -104,10 +124,19 @@ impl Page<'_> {
             suspect += &format!("<br>{}", code(source, 120));
         }
         let why = match line.reasons.is_empty() {
-            true => format!("run by {} failing and {}", line.failing, count(line.passing as usize, "passing test")),
+            true => format!(
+                "run by {} failing and {}",
+                line.failing,
+                count(line.passing as usize, "passing test")
+            ),
             false => line.reasons.join("; "),
         };
-        let cells = [line.rank_label(), suspect, prose(&line.score_label(), 20), prose(&why, 400)];
+        let cells = [
+            line.rank_label(),
+            suspect,
+            prose(&line.score_label(), 20),
+            prose(&why, 400),
+        ];
         // Renderers disagree on a backslash before an escaped bar, so the two are kept apart.
         let cells = cells.map(|cell| cell.replace("\\|", "\\ |").replace('|', "\\|"));
         format!("| {} |", cells.join(" | "))
@@ -119,17 +148,30 @@ impl Page<'_> {
             return Vec::new();
         }
         let items = groups.iter().map(|group| {
-            let first = group.tests.first().and_then(|&test| self.report.tests.get(test));
-            let name = first.map(|test| code(&test.label(), 120)).unwrap_or_default();
+            let first = group
+                .tests
+                .first()
+                .and_then(|&test| self.report.tests.get(test));
+            let name = first
+                .map(|test| code(&test.label(), 120))
+                .unwrap_or_default();
             let others = match group.tests.len() {
                 0 | 1 => String::new(),
                 all => format!(" and {}", count(all - 1, "other")),
             };
-            let places: Vec<_> = group.lines.iter().take(3).map(|line| self.place(line)).collect();
+            let places: Vec<_> = group
+                .lines
+                .iter()
+                .take(3)
+                .map(|line| self.place(line))
+                .collect();
             format!("{name}{others}: {}", places.join(", "))
         });
         vec![
-            format!("**The failures seem to have {} separate causes.**", groups.len()),
+            format!(
+                "**The failures seem to have {} separate causes.**",
+                groups.len()
+            ),
             self.list(items, groups.len(), MAX_GROUPS),
         ]
     }
@@ -139,24 +181,43 @@ impl Page<'_> {
         let items = self.report.failing_tests().map(|test| {
             let message = test.message.as_ref().filter(|message| !message.is_empty());
             let message = message.map(|message| format!(": {}", code(message, 200)));
-            format!("{}{}", code(&test.label(), 160), message.unwrap_or_default())
+            format!(
+                "{}{}",
+                code(&test.label(), 160),
+                message.unwrap_or_default()
+            )
         });
-        section(&count(total, "failing test"), total, [self.list(items, total, MAX_TESTS)])
+        section(
+            &count(total, "failing test"),
+            total,
+            [self.list(items, total, MAX_TESTS)],
+        )
     }
 
     fn lucky_tests(&self) -> Vec<String> {
         let tests = self.report.cc_tests();
         let item = |test: &&TestResult| {
-            let lines = test.cc_lines.iter().filter_map(|&line| self.report.lines.get(line));
+            let lines = test
+                .cc_lines
+                .iter()
+                .filter_map(|&line| self.report.lines.get(line));
             let places: Vec<_> = lines.take(2).map(|line| self.place(line)).collect();
             let ran = if places.is_empty() { "" } else { " ran " };
             let chance = prose(&percent(test.cc_probability), 20);
-            format!("{} ({chance}){ran}{}", code(&test.label(), 160), places.join(", "))
+            format!(
+                "{} ({chance}){ran}{}",
+                code(&test.label(), 160),
+                places.join(", ")
+            )
         };
         let title = format!("{} probably passed by luck", count(tests.len(), "test"));
         let advice = match tests.len() {
-            1 => "It runs suspect code and does not notice (*coincidentally correct*). Strengthen its assertions.",
-            _ => "They run suspect code and do not notice (*coincidentally correct*). Strengthen their assertions.",
+            1 => {
+                "It runs suspect code and does not notice (*coincidentally correct*). Strengthen its assertions."
+            }
+            _ => {
+                "They run suspect code and do not notice (*coincidentally correct*). Strengthen their assertions."
+            }
         };
         let list = self.list(tests.iter().map(item), tests.len(), MAX_TESTS);
         section(&title, tests.len(), [advice.to_owned(), list])
@@ -165,31 +226,57 @@ impl Page<'_> {
     fn notices(&self) -> Vec<String> {
         let notices = &self.report.notices;
         let items = notices.iter().map(|notice| prose(notice, 600));
-        section(&count(notices.len(), "note"), notices.len(), [self.list(items, notices.len(), MAX_NOTES)])
+        section(
+            &count(notices.len(), "note"),
+            notices.len(),
+            [self.list(items, notices.len(), MAX_NOTES)],
+        )
     }
 
     fn footer(&self) -> Option<String> {
         let report = self.report;
-        let change = (!report.lines.is_empty() && !report.change.is_empty()).then(|| prose(&report.change, 300));
-        let commit = report.commit.as_ref().map(|commit| format!("Commit {}", code(commit.get(..7).unwrap_or(commit), 40)));
-        let links = self.setting.links.iter().map(|(title, url)| format!("[{title}]({})", address(url)));
+        let change = (!report.lines.is_empty() && !report.change.is_empty())
+            .then(|| prose(&report.change, 300));
+        let commit = report
+            .commit
+            .as_ref()
+            .map(|commit| format!("Commit {}", code(commit.get(..7).unwrap_or(commit), 40)));
+        let links = self
+            .setting
+            .links
+            .iter()
+            .map(|(title, url)| format!("[{title}]({})", address(url)));
         let parts: Vec<_> = change.into_iter().chain(commit).chain(links).collect();
         (!parts.is_empty()).then(|| format!("<sub>{}</sub>", parts.join(" · ")))
     }
 
     fn list(&self, items: impl Iterator<Item = String>, total: usize, most: usize) -> String {
-        let mut rows: Vec<_> = items.take(most.min(self.rows)).map(|item| format!("- {item}")).collect();
+        let mut rows: Vec<_> = items
+            .take(most.min(self.rows))
+            .map(|item| format!("- {item}"))
+            .collect();
         if total > rows.len() {
-            rows.push(format!("- and {} more in the full report", text::thousands(total - rows.len())));
+            rows.push(format!(
+                "- and {} more in the full report",
+                text::thousands(total - rows.len())
+            ));
         }
         rows.join("\n")
     }
 
     /// A permalink with the file's name, or the whole path where there is nothing to link to.
     fn place(&self, line: &RankedLine) -> String {
-        match self.setting.files_url.as_ref().filter(|_| line.in_repository && line.file.len() < 1000) {
+        match self
+            .setting
+            .files_url
+            .as_ref()
+            .filter(|_| line.in_repository && line.file.len() < 1000)
+        {
             Some(files) => {
-                let label = code(&format!("{}:{}", text::file_name(&line.file), line.line), 200);
+                let label = code(
+                    &format!("{}:{}", text::file_name(&line.file), line.line),
+                    200,
+                );
                 let path = percent_encoded(&line.file, b"/");
                 format!("[{label}]({}/{path}#L{})", address(files), line.line)
             }
@@ -205,7 +292,11 @@ fn section(title: &str, items: usize, body: impl IntoIterator<Item = String>) ->
     }
     let open = if items <= UNFOLDED_TESTS { " open" } else { "" };
     let start = format!("<details{open}><summary><b>{title}</b></summary>");
-    [start].into_iter().chain(body).chain(["</details>".to_owned()]).collect()
+    [start]
+        .into_iter()
+        .chain(body)
+        .chain(["</details>".to_owned()])
+        .collect()
 }
 
 /// Text as a code span, inside which GitHub acts on no markup, mention or reference.
@@ -215,7 +306,10 @@ fn code(text: &str, width: usize) -> String {
     match longest_run {
         _ if text.is_empty() => String::new(),
         0 => format!("`{text}`"),
-        _ => format!("{fence} {text} {fence}", fence = "`".repeat(longest_run + 1)),
+        _ => format!(
+            "{fence} {text} {fence}",
+            fence = "`".repeat(longest_run + 1)
+        ),
     }
 }
 
@@ -228,7 +322,13 @@ fn prose(text: &str, width: usize) -> String {
     if !is_paired {
         return escaped(&text);
     }
-    let piece = |(at, piece): (usize, &&str)| if at % 2 == 1 { code(piece, width) } else { escaped(piece) };
+    let piece = |(at, piece): (usize, &&str)| {
+        if at % 2 == 1 {
+            code(piece, width)
+        } else {
+            escaped(piece)
+        }
+    };
     pieces.iter().enumerate().map(piece).collect()
 }
 
@@ -258,7 +358,10 @@ fn address(url: &str) -> String {
 }
 
 fn percent_encoded(text: &str, kept: &[u8]) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._".contains(&byte) || kept.contains(&byte) {
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric()
+        || b"-._".contains(&byte)
+        || kept.contains(&byte)
+    {
         true => char::from(byte).to_string(),
         false => format!("%{byte:02X}"),
     };
