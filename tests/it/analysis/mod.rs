@@ -1,1 +1,12 @@
-//! `analyze`, `export` and the reports.
+//! `analyze` and `export` on spectrum files.
+
+mod causes;
+mod change;
+mod corpus;
+mod export;
+mod input;
+mod page;
+mod ranking;
+mod settings;
+mod shards;
+mod shop;
