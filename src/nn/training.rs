@@ -1,0 +1,55 @@
+//! The one training loop.
+
+use anyhow::Result;
+use candle_core::{Device, Tensor};
+use candle_nn::{AdamW, Optimizer};
+
+use super::Weights;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub steps: usize,
+    /// Adam's. It falls to nothing over the second half of the steps.
+    pub rate: f64,
+}
+
+/// Lowers `loss`, which draws a new batch on each call.
+pub fn train(
+    weights: &Weights,
+    plan: Plan,
+    loss: &mut dyn FnMut() -> Result<Tensor>,
+) -> Result<()> {
+    train_in_turns(&[weights], plan, &mut |_| loss())
+}
+
+/// In each step, each network in turn lowers the loss that is given for its index.
+pub fn train_in_turns(
+    networks: &[&Weights],
+    plan: Plan,
+    loss: &mut dyn FnMut(usize) -> Result<Tensor>,
+) -> Result<()> {
+    let adam = |weights: &&Weights| AdamW::new_lr(weights.all.clone(), plan.rate);
+    let mut optimisers = networks.iter().map(adam).collect::<Result<Vec<_>, _>>()?;
+    for step in 0..plan.steps {
+        let left = 1.0 - step as f64 / plan.steps as f64;
+        for (turn, optimiser) in optimisers.iter_mut().enumerate() {
+            optimiser.set_learning_rate(plan.rate * (2.0 * left).min(1.0));
+            optimiser.backward_step(&loss(turn)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// The mean cross-entropy of a column of logits. Candle's own overflows on confident ones.
+pub fn cross_entropy(logits: &Tensor, labels: &[bool]) -> Result<Tensor> {
+    let signs = labels.iter().map(|&yes| if yes { -1f32 } else { 1.0 });
+    let wrong = (logits.flatten_all()? * Tensor::from_iter(signs, &Device::Cpu)?)?;
+    // softplus(x) = m + ln(e^-m + e^(x - m)) for any constant m, and this m keeps both terms at most 1.
+    let shift = wrong.detach().relu()?;
+    let rest = (shift.neg()?.exp()? + (wrong - &shift)?.exp()?)?.log()?;
+    Ok((shift + rest)?.mean_all()?)
+}
+
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
