@@ -1,0 +1,48 @@
+"""The test suites that builds are timed on."""
+
+from subjects import JUNIT_4, JUNIT_5, Bug, Subject
+
+OPEN_JDK = tuple(f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("lang", "lang.reflect", "util", "time"))
+
+MATH = Subject(
+    "math",
+    "org.apache.commons:commons-math3:3.6.1",
+    JUNIT_4,
+    bug=Bug(
+        "Fraction.java", "return new Fraction(denominator, numerator);", "return new Fraction(numerator, numerator);"
+    ),
+)
+LANG = Subject(
+    "lang",
+    "org.apache.commons:commons-lang3:3.17.0",
+    (
+        *JUNIT_5,
+        "org.junit-pioneer:junit-pioneer:1.9.1",
+        "org.hamcrest:hamcrest:3.0",
+        "org.easymock:easymock:5.4.0",
+        "org.apache.commons:commons-text:1.12.0",
+        "org.openjdk.jmh:jmh-core:1.37",
+        "com.google.code.findbugs:jsr305:3.0.2",
+    ),
+    bug=Bug("StringUtils.java", "final int pads = size - strLen;", "final int pads = size - strLen + 1;"),
+    jvm_options=OPEN_JDK,
+)
+COLLECTIONS = Subject(
+    "collections",
+    "org.apache.commons:commons-collections4:4.4",
+    (*JUNIT_4, "org.easymock:easymock:4.0.2", "org.apache.commons:commons-lang3:3.9"),
+    bug=Bug(
+        "ListUtils.java",
+        "final int end = Math.min(start + size, list.size());",
+        "final int end = Math.min(start + size, list.size() - 1);",
+    ),
+    excludes=("**/Abstract*", "**/BulkTest"),
+    jvm_options=OPEN_JDK,
+)
+CODEC = Subject(
+    "codec",
+    "commons-codec:commons-codec:1.15",
+    (*JUNIT_4, "org.apache.commons:commons-lang3:3.8"),
+    bug=Bug("Soundex.java", "if (digit != '0' && digit != lastDigit) {", "if (digit != '0') {"),
+    excludes=("**/*AbstractTest", "**/*PerformanceTest"),
+)
