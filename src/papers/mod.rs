@@ -1,30 +1,70 @@
-//! The systems of the two papers.
+//! The systems of the two papers: `docs/papers.md` describes them, and `docs/studies.md` measures them.
+
+mod augment;
+mod detectors;
+mod features;
+mod grid;
+mod networks;
+mod studies;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
+pub use studies::{StudyOptions, TrainOptions, study, train};
+
+use self::grid::Cells;
+use self::networks::PerRun;
+use self::networks::blocks::VirtualTests;
 use crate::detect::{Detector, DetectorName};
+use crate::nn::ModelFile;
 use crate::rank::{Ranker, RankerName};
+
+const HEADING: &str = "Systems of the papers";
 
 // The options that `run` and `analyze` take for these systems.
 #[derive(Clone, Debug, Default, clap::Args)]
-pub struct PaperOptions {}
+pub struct PaperOptions {
+    /// What count-dnn learns from
+    #[arg(long, value_enum, default_value_t, hide_short_help = true, help_heading = HEADING)]
+    trained_on: Cells,
+
+    /// What each of count-dnn's virtual tests runs
+    #[arg(long, value_enum, default_value_t, hide_short_help = true, help_heading = HEADING)]
+    virtual_tests: VirtualTests,
+
+    /// Seeds the networks that learn on this run [default: 1]
+    #[arg(long, value_name = "N", hide_short_help = true, help_heading = HEADING)]
+    seed: Option<u64>,
+
+    /// Where the encoder that --model names is now, if it has moved
+    #[arg(long, value_name = "DIR", hide_short_help = true, help_heading = HEADING)]
+    encoder: Option<String>,
+}
 
 /// The detector that a model file holds, if it holds one of these.
-pub fn detector_in(_model: &Path) -> Result<Option<DetectorName>> {
-    Ok(None)
+pub fn detector_in(model: &Path) -> Result<Option<DetectorName>> {
+    Ok(detectors::name_in(&ModelFile::read(model)?))
 }
 
 /// With the weights in `model`, or else the shipped ones.
 pub fn detector(
     name: DetectorName,
-    _model: Option<&Path>,
-    _options: &PaperOptions,
+    model: Option<&Path>,
+    options: &PaperOptions,
 ) -> Result<Box<dyn Detector>> {
-    bail!("the detector {name:?} is not built yet")
+    let Some(path) = model else {
+        return detectors::shipped(name, options);
+    };
+    let detector = detectors::restore(name, &ModelFile::read(path)?, options);
+    detector.with_context(|| format!("cannot use the model {}", path.display()))
 }
 
-pub fn ranker(name: RankerName, _options: &PaperOptions) -> Result<Box<dyn Ranker>> {
-    bail!("the ranker {name:?} is not built yet")
+pub fn ranker(name: RankerName, options: &PaperOptions) -> Result<Box<dyn Ranker>> {
+    Ok(Box::new(PerRun {
+        name,
+        cells: options.trained_on,
+        virtual_tests: options.virtual_tests,
+        seed: options.seed.unwrap_or(1),
+    }))
 }

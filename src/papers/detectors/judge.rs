@@ -1,0 +1,98 @@
+//! What decides in a trained detector's feature space: a network, or MLCCI's forest.
+
+use anyhow::Result;
+
+use super::classifier::{Classifier, EMBEDDING};
+use super::forest::Forest;
+use crate::detect::DetectorName;
+use crate::nn::{ModelFile, Random, Rows};
+use crate::papers::augment::Classes;
+
+/// The papers take the likelier class.
+pub const THRESHOLD: f32 = 0.5;
+
+pub enum Judge {
+    Network(Classifier),
+    /// With alignment, the forest also sees that network's embedding.
+    Forest(Forest, Option<Classifier>),
+}
+
+impl Judge {
+    pub fn fit(
+        detector: DetectorName,
+        classes: &Classes,
+        aligned: bool,
+        seed: u64,
+    ) -> Result<Self> {
+        let random = &mut Random::new(seed);
+        let network = untrained(detector, classes.width(), random)?;
+        if detector != DetectorName::Mlcci {
+            network.fit(classes, aligned, random)?;
+            return Ok(Self::Network(network));
+        }
+        let network = aligned.then_some(network);
+        if let Some(network) = &network {
+            network.fit(classes, aligned, random)?;
+        }
+        let (rows, is_cc) = classes.all();
+        let forest = Forest::fit(&with_embedding(&rows, network.as_ref())?, &is_cc, random);
+        Ok(Self::Forest(forest, network))
+    }
+
+    pub fn probabilities(&self, rows: &Rows) -> Result<Vec<f32>> {
+        match self {
+            Self::Network(network) => network.probabilities(rows),
+            Self::Forest(forest, network) => {
+                Ok(forest.probabilities(&with_embedding(rows, network.as_ref())?))
+            }
+        }
+    }
+
+    pub fn save(&self, file: &mut ModelFile) -> Result<()> {
+        if let Self::Forest(forest, _) = self {
+            forest.save(file);
+        }
+        match self {
+            Self::Network(network) | Self::Forest(_, Some(network)) => {
+                network.weights.save(file, "classifier")
+            }
+            Self::Forest(_, None) => Ok(()),
+        }
+    }
+
+    pub fn restore(
+        file: &ModelFile,
+        detector: DetectorName,
+        width: usize,
+        aligned: bool,
+    ) -> Result<Self> {
+        let network = || -> Result<Classifier> {
+            let network = untrained(detector, width, &mut Random::new(0))?;
+            network.weights.restore(file, "classifier")?;
+            Ok(network)
+        };
+        Ok(match detector {
+            DetectorName::Mlcci if aligned => {
+                Self::Forest(Forest::restore(file, width + EMBEDDING)?, Some(network()?))
+            }
+            DetectorName::Mlcci => Self::Forest(Forest::restore(file, width)?, None),
+            _ => Self::Network(network()?),
+        })
+    }
+}
+
+fn untrained(detector: DetectorName, width: usize, random: &mut Random) -> Result<Classifier> {
+    match detector {
+        DetectorName::Neuralccd => Classifier::neuralccd(random),
+        _ => Classifier::plain(width, random),
+    }
+}
+
+fn with_embedding(rows: &Rows, network: Option<&Classifier>) -> Result<Rows> {
+    let Some(network) = network else {
+        return Ok(rows.clone());
+    };
+    let embedding = rows.through(EMBEDDING, &|input| network.embed(input))?;
+    // From 0 and above to the forest's -1 to 1.
+    Ok(rows.beside(&embedding.map(|value| 1.0 - 2.0 / (1.0 + 2.0 * value))))
+}
