@@ -1,13 +1,99 @@
 //! `faultline eval`.
 
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+
+use super::train::Fitting;
+use crate::fused::Model;
+use crate::study::corpus::{Entry, Selection};
+use crate::study::evaluation::{Evaluation, Plan};
+use crate::study::{folds, training};
 
 /// Measure models on a corpus of known faults
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
 
-pub fn execute(_args: Args) -> Result<ExitCode> {
-    bail!("`eval` is not built yet")
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Into how many parts the projects are split; each is measured by a model trained on the others
+    #[arg(long, value_name = "N", default_value_t = folds::DEFAULT_COUNT)]
+    folds: usize,
+
+    /// Train on this corpus too, without measuring it
+    #[arg(long, value_name = "CORPUS")]
+    train_also: Vec<PathBuf>,
+
+    /// Train nothing, and measure what `faultline train` wrote
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["folds", "train_also", "start"])]
+    model: Option<PathBuf>,
+
+    /// Train nothing, and measure the shipped model
+    #[arg(long, conflicts_with_all = ["folds", "train_also", "start", "model"])]
+    shipped: bool,
+
+    #[command(flatten)]
+    fitting: Fitting,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// Tables
+    #[default]
+    Text,
+    /// The same figures, and each bug's rank
+    Json,
+}
+
+pub fn execute(args: Args) -> Result<ExitCode> {
+    let entries = args.selection.entries()?;
+    let evaluation = evaluate(&args, &entries)?;
+    print(&match args.format {
+        Format::Text => evaluation.to_string(),
+        Format::Json => serde_json::to_string_pretty(&evaluation)? + "\n",
+    })
+}
+
+fn evaluate(args: &Args, entries: &[Entry]) -> Result<Evaluation> {
+    let Fitting { seed, start } = args.fitting;
+    if args.shipped {
+        return Evaluation::of_model(&Model::shipped()?, entries, seed);
+    }
+    if let Some(path) = &args.model {
+        let model = Model::read(path)?.with_context(|| {
+            let path = path.display();
+            format!("{path} holds one of the papers' detectors: measure those with --study")
+        })?;
+        return Evaluation::of_model(&model, entries, seed);
+    }
+    let mut extra = Vec::new();
+    for corpus in &args.train_also {
+        extra.extend(Entry::all_in(corpus)?);
+    }
+    let is_measured = |other: &Entry| {
+        let mut measured = entries.iter();
+        measured.any(|entry| entry.name == other.name && entry.project() == other.project())
+    };
+    extra.retain(|entry| !is_measured(entry));
+    let start = training::starting_model(start, &[entries, &extra].concat())?;
+    let plan = Plan {
+        folds: args.folds,
+        seed,
+        start: start.as_ref(),
+        extra: &extra,
+    };
+    Evaluation::by_folds(entries, &plan)
+}
+
+fn print(text: &str) -> Result<ExitCode> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }

@@ -1,13 +1,89 @@
 //! `faultline train`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-/// Fit a model on a corpus of known faults
-#[derive(clap::Args)]
-pub struct Args {}
+use crate::detect::DetectorName;
+use crate::fused::train::train;
+use crate::study::corpus::{Entry, Selection};
+use crate::study::training::{self, Start};
+use crate::{progress, text};
 
-pub fn execute(_args: Args) -> Result<ExitCode> {
-    bail!("`train` is not built yet")
+/// Fit a model to a corpus of known faults
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+
+    /// Where the model goes
+    #[arg(
+        long,
+        visible_alias = "to",
+        value_name = "FILE",
+        default_value = "faultline-model.safetensors"
+    )]
+    out: PathBuf,
+
+    /// What to train; `default` is also the `fused` ranker
+    #[arg(long, value_enum, default_value_t)]
+    detector: DetectorName,
+
+    #[command(flatten)]
+    fitting: Fitting,
+}
+
+// What `train` and `eval` share.
+#[derive(clap::Args)]
+pub struct Fitting {
+    /// The same seed and corpus give the same model
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+
+    /// What the default model begins with [default: shipped for under 300 bugs of projects new to it, else scratch]
+    #[arg(long, value_enum)]
+    pub start: Option<Start>,
+}
+
+pub fn execute(args: Args) -> Result<ExitCode> {
+    let entries = args.selection.entries()?;
+    match args.detector {
+        DetectorName::Default => train_default(&args, &entries)?,
+        DetectorName::None => bail!("the detector `none` has nothing to train"),
+        name => bail!("the detector {name:?} is not built yet"),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn train_default(args: &Args, entries: &[Entry]) -> Result<()> {
+    let Fitting { seed, start } = args.fitting;
+    let start = training::starting_model(start, entries)?;
+    let examples = training::examples(entries, seed)?;
+    let model = {
+        let _spinner = progress::spinner("Training");
+        train(&examples.iter().collect::<Vec<_>>(), start.as_ref(), seed)?
+    };
+    model.to_file()?.write(&args.out)?;
+    let mut used = 0;
+    for (entry, example) in entries.iter().zip(&examples) {
+        match example.faulty.contains(&true) {
+            true => used += 1,
+            false => anstream::eprintln!(
+                "Left out {}: no failing test ran a line that its truth.json names.",
+                text::inert(&entry.name)
+            ),
+        }
+    }
+    anstream::println!(
+        "{} {}. Use it with --model {}",
+        if start.is_some() {
+            "Adapted the shipped model to"
+        } else {
+            "Trained a new model on"
+        },
+        text::count(used, "bug"),
+        args.out.display()
+    );
+    Ok(())
 }

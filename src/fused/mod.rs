@@ -1,15 +1,53 @@
 //! The trained model behind the `fused` ranker and the `default` detector.
+//!
+//! A network scores each line from the run's evidence, the change under test shifts those scores, and a
+//! softmax makes them probabilities. A passing test is CC as far as the lines that it ran are faulty.
 
+mod inputs;
+mod listwise;
+mod network;
+mod store;
+pub mod train;
+
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::Case;
 use crate::detect::Detection;
-use crate::rank::formula::Formula;
-use crate::rank::{CcTreatment, Labels, Ranker};
+use crate::evidence::change::Touches;
+use crate::evidence::{self, Kinds, Scene, Table};
+use crate::nn::ModelFile;
+use crate::rank::{CcTreatment, Labels};
+use inputs::Inputs;
+use network::Network;
 
-pub struct Model;
+const SHIPPED: &[u8] = include_bytes!("../../models/fused.safetensors");
+
+/// With calibrated probabilities, F1 is highest at a threshold of about half that F1.
+const CC_THRESHOLD: f64 = 0.25;
+
+#[derive(Clone)]
+pub struct Model {
+    /// The projects that it was trained on.
+    pub projects: Vec<String>,
+    inputs: Inputs,
+    network: Network,
+    calibration: Calibration,
+}
+
+/// What is fitted on the scores of bugs that the network had not seen.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Calibration {
+    /// The weight of each feature of the change.
+    change: BTreeMap<String, f64>,
+    /// Multiplies the scores, without a change and with one, so that the first line's probability is honest.
+    sharpness: [f64; 2],
+    /// Bias and slope from the log-odds of a test's share of the fault probability to those of its being CC.
+    cc: [f64; 2],
+}
 
 pub struct Inference {
     /// Per column: the probability that the line is faulty. It is the `fused` score.
@@ -19,27 +57,95 @@ pub struct Inference {
 
 impl Model {
     pub fn shipped() -> Result<Self> {
-        Ok(Self)
+        Self::from_file(&ModelFile::from_bytes(SHIPPED)?)
     }
 
     /// The fused model in a file that `train` wrote; `None` if the file holds another kind of model.
-    pub fn read(_path: &Path) -> Result<Option<Self>> {
-        Ok(None)
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let file = ModelFile::read(path)?;
+        let model = (file.kind == store::KIND).then(|| Self::from_file(&file));
+        let model = model.transpose();
+        model.with_context(|| format!("cannot read the model {}", path.display()))
     }
 
     pub fn infer(&self, case: &Case) -> Result<Inference> {
-        let scores = Formula::Ochiai.score(case, &Labels::default())?;
-        let total: f64 = scores.iter().map(|score| score.powi(8)).sum();
-        let faults: Vec<f64> = scores.iter().map(|score| score.powi(8) / total).collect();
-        let detection = Detection {
-            probabilities: case.matrix.row_sums(&case.matrix.passing, &faults),
-            threshold: 0.2,
-        };
-        Ok(Inference { faults, detection })
+        let scores = self.scores(&evidence::of_lines(&Scene::new(case)), Kinds::ALL)?;
+        Ok(self.conclude(case, &scores))
+    }
+
+    /// Per column, the log of its odds from the run alone, and from these kinds of evidence only.
+    pub fn scores(&self, evidence: &Table, kinds: Kinds) -> Result<Vec<f64>> {
+        self.network.scores(&self.inputs.rows(evidence)?, kinds)
+    }
+
+    /// Adds the change under test to [`Self::scores`].
+    pub fn conclude(&self, case: &Case, scores: &[f64]) -> Inference {
+        let (calibration, matrix) = (&self.calibration, &case.matrix);
+        let touches = Touches::new(case);
+        let scores = calibration.with_change(scores, touches.as_ref());
+        let shares = matrix.row_sums(&matrix.passing, &softmax(&scores, 1.0));
+        let probabilities = shares.into_iter().map(|share| calibration.cc(share));
+        Inference {
+            faults: softmax(
+                &scores,
+                calibration.sharpness[usize::from(touches.is_some())],
+            ),
+            detection: Detection {
+                probabilities: probabilities.collect(),
+                threshold: CC_THRESHOLD,
+            },
+        }
     }
 }
 
+impl Calibration {
+    fn with_change(&self, scores: &[f64], touches: Option<&Touches>) -> Vec<f64> {
+        let table = touches.map(|touches| touches.table(&softmax(scores, 1.0)));
+        let mut scores = scores.to_vec();
+        for feature in table.iter().flat_map(|table| &table.features) {
+            let weight = self.change.get(&feature.name).unwrap_or(&0.0);
+            for (score, &value) in scores.iter_mut().zip(&feature.values) {
+                *score += weight * f64::from(value);
+            }
+        }
+        scores
+    }
+
+    /// A test that ran none of the failing tests' lines cannot have run the fault.
+    fn cc(&self, share: f64) -> f64 {
+        let [bias, slope] = self.cc;
+        f64::from(share > 0.0) / (1.0 + libm::exp(-bias - slope * log_odds(share)))
+    }
+}
+
+/// Finite at 0 and at 1.
+fn log_odds(probability: f64) -> f64 {
+    const MARGIN: f64 = 1e-4;
+    libm::log((probability + MARGIN) / (1.0 - probability + MARGIN))
+}
+
+fn softmax(scores: &[f64], sharpness: f64) -> Vec<f64> {
+    let best = scores.iter().copied().fold(f64::MIN, f64::max);
+    let odds = scores.iter().map(|s| libm::exp((s - best) * sharpness));
+    let odds: Vec<f64> = odds.collect();
+    let total: f64 = odds.iter().sum();
+    odds.into_iter().map(|odds| odds / total).collect()
+}
+
 /// The labels for a formula or per-run network, from the default detector's probabilities.
+///
+/// Counting every flagged test in full rewards the code that all tests run. So each counts by the square of
+/// its probability, and together they never outweigh the tests that really failed.
 pub fn labels(case: &Case, detection: &Detection, treatment: CcTreatment) -> Labels {
-    Labels::new(&case.matrix, detection, treatment)
+    let tests = case.matrix.passing.iter().zip(&detection.probabilities);
+    let flagged = tests.filter(|test| *test.1 > detection.threshold);
+    let lost: Vec<_> = flagged.map(|(&test, p)| (test, p * p)).collect();
+    let total: f64 = lost.iter().map(|test| test.1).sum();
+    let scale = (case.matrix.failing.len() as f64 / total).min(1.0);
+    let gained = match treatment {
+        CcTreatment::Keep => return Labels::default(),
+        CcTreatment::Trim => Vec::new(),
+        CcTreatment::Relabel => lost.iter().map(|&(test, w)| (test, w * scale)).collect(),
+    };
+    Labels { gained, lost }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use super::corpus::Entry;
 
@@ -16,26 +17,52 @@ pub struct Fold {
     pub test: Vec<usize>,
 }
 
-/// At most `count` folds of whole projects. From the largest down, each project joins the smallest fold.
+/// What stays together in a fold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    Project,
+    Bug,
+}
+
+/// At most `count` folds of whole projects.
 pub fn by_project(entries: &[Entry], count: usize) -> Result<Vec<Fold>> {
-    let mut projects: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (index, entry) in entries.iter().enumerate() {
-        projects.entry(entry.project()).or_default().push(index);
-    }
+    let projects: Vec<&str> = entries.iter().map(Entry::project).collect();
+    let (folds, unit) = split(&projects, count)?;
+    ensure!(
+        unit == Unit::Project,
+        "measuring across projects needs at least two projects"
+    );
+    Ok(folds)
+}
+
+/// From each bug's project, at most `count` folds: of whole projects, or of bugs if there is only one project.
+/// From the largest down, each joins the smallest fold.
+pub fn split(projects: &[&str], count: usize) -> Result<(Vec<Fold>, Unit)> {
     ensure!(
         projects.len() > 1 && count > 1,
-        "measuring across projects needs at least two projects and two folds"
+        "holding bugs out needs at least two bugs and two folds"
     );
-    let mut projects: Vec<Vec<usize>> = projects.into_values().collect();
-    projects.sort_by_key(|bugs| Reverse(bugs.len()));
-    let mut tests = vec![Vec::new(); count.min(projects.len())];
-    for bugs in projects {
+    let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, project) in projects.iter().enumerate() {
+        by_name.entry(project).or_default().push(index);
+    }
+    let (mut units, unit): (Vec<Vec<usize>>, _) = match by_name.len() {
+        1 => (
+            (0..projects.len()).map(|bug| vec![bug]).collect(),
+            Unit::Bug,
+        ),
+        _ => (by_name.into_values().collect(), Unit::Project),
+    };
+    units.sort_by_key(|bugs| Reverse(bugs.len()));
+    let mut tests = vec![Vec::new(); count.min(units.len())];
+    for bugs in units {
         if let Some(smallest) = tests.iter_mut().min_by_key(|test| test.len()) {
             smallest.extend(bugs);
         }
     }
-    let fold = |test| Fold::holding_out(test, entries.len());
-    Ok(tests.into_iter().map(fold).collect())
+    let fold = |test| Fold::holding_out(test, projects.len());
+    Ok((tests.into_iter().map(fold).collect(), unit))
 }
 
 impl Fold {

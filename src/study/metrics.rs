@@ -147,6 +147,51 @@ impl FlagSummary {
     }
 }
 
+const BANDS: usize = 5;
+
+/// Shown probabilities against what was true. Per band: their number, their sum, and how many came true.
+#[derive(Clone, Debug, Default)]
+pub struct Calibration([(usize, f64, usize); BANDS]);
+
+/// The probabilities from `from` to `to` percent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Band {
+    pub from: usize,
+    pub to: usize,
+    pub count: usize,
+    /// Their mean.
+    pub shown: f64,
+    /// How many came true.
+    pub right: f64,
+}
+
+impl Calibration {
+    pub fn new(claims: impl Iterator<Item = (f64, bool)>) -> Self {
+        let mut bands = Self::default().0;
+        for (shown, came_true) in claims {
+            let band = &mut bands[((shown * BANDS as f64) as usize).min(BANDS - 1)];
+            *band = (band.0 + 1, band.1 + shown, band.2 + usize::from(came_true));
+        }
+        Self(bands)
+    }
+
+    pub fn bands<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> Vec<Band> {
+        let band = |index: usize| {
+            let parts = all.clone().map(|one| one.0[index]);
+            let (count, sum, right) =
+                parts.fold((0, 0.0, 0), |a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
+            Band {
+                from: 100 * index / BANDS,
+                to: 100 * (index + 1) / BANDS,
+                count,
+                shown: 100.0 * sum / count.max(1) as f64,
+                right: percent(right, count),
+            }
+        };
+        (0..BANDS).map(band).collect()
+    }
+}
+
 /// 0 of nothing.
 pub fn percent(part: usize, whole: usize) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64

@@ -1,0 +1,117 @@
+//! Fits what follows the network, on its scores for bugs that it had not seen.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::Example;
+use crate::evidence::change::Touches;
+use crate::fused::listwise::{Lists, fit_linear};
+use crate::fused::{Calibration, log_odds, softmax};
+use crate::rank::best_first;
+
+/// What the weight of a touched line stays near when the corpus has few diffs, or none.
+const TOUCHED: (&str, f64) = ("touched", 3.0);
+
+type Unseen<'a> = (&'a Example, Vec<f64>);
+
+/// One bug with one of its changes, or with none.
+struct Trial<'a> {
+    example: &'a Example,
+    scores: Vec<f64>,
+    weight: f64,
+}
+
+pub fn fit(unseen: &[Unseen]) -> Result<Calibration> {
+    let mut calibration = Calibration {
+        change: change_weights(unseen)?,
+        ..Calibration::default()
+    };
+    let (mut plain, mut changed) = (Vec::new(), Vec::new());
+    for (example, scores) in unseen {
+        let trial = |touches: Option<&Touches>, weight| Trial {
+            example,
+            scores: calibration.with_change(scores, touches),
+            weight,
+        };
+        plain.push(trial(None, 1.0));
+        changed.extend(example.changes.iter().map(|c| trial(Some(&c.0), c.1)));
+    }
+    calibration.sharpness = [sharpness(&plain), sharpness(&changed)];
+    calibration.cc = cc_line(plain.iter().chain(&changed))?;
+    Ok(calibration)
+}
+
+fn change_weights(unseen: &[Unseen]) -> Result<BTreeMap<String, f64>> {
+    let mut lists = Lists::default();
+    let mut names = vec![TOUCHED.0.to_owned()];
+    for (example, scores) in unseen {
+        let faults = softmax(scores, 1.0);
+        for (touches, weight) in &example.changes {
+            let features = touches.table(&faults).features;
+            // Lines that the change treats alike are one row.
+            let mut rows: BTreeMap<(Vec<u32>, bool), f64> = BTreeMap::new();
+            for (column, &faulty) in example.faulty.iter().enumerate() {
+                let values = features.iter().map(|f| f.values[column].to_bits());
+                *rows.entry((values.collect(), faulty)).or_default() += faults[column];
+            }
+            let values = rows.keys().flat_map(|row| &row.0);
+            lists
+                .inputs
+                .extend(values.map(|&bits| f32::from_bits(bits)));
+            let row = |(row, chance): (&(_, bool), &f64)| (libm::log(chance.max(1e-12)), row.1);
+            lists.push(rows.iter().map(row), *weight);
+            names = features.into_iter().map(|feature| feature.name).collect();
+        }
+    }
+    let prior = names
+        .iter()
+        .map(|name| f64::from(name == TOUCHED.0) * TOUCHED.1);
+    let weights = fit_linear(lists, &prior.collect::<Vec<_>>())?;
+    Ok(names.into_iter().zip(weights).collect())
+}
+
+/// The factor under which the first line's probability best says whether it is faulty.
+fn sharpness(trials: &[Trial]) -> f64 {
+    const PULL: f64 = 2.0;
+    let firsts: Vec<usize> = trials.iter().map(|t| best_first(&t.scores)[0]).collect();
+    let loss = |sharpness: f64| {
+        let of_trial = |(trial, &first): (&Trial, &usize)| {
+            let shown = softmax(&trial.scores, sharpness)[first];
+            let came_true = if trial.example.faulty[first] {
+                shown
+            } else {
+                1.0 - shown
+            };
+            -trial.weight * libm::log(came_true.max(1e-6))
+        };
+        trials.iter().zip(&firsts).map(of_trial).sum::<f64>() + PULL * (sharpness - 1.0).powi(2)
+    };
+    let choices = (10..=40).map(|step| f64::from(step) / 20.0);
+    let best = choices
+        .map(|s| (loss(s), s))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(1.0, |best| best.1)
+}
+
+/// A logistic regression, in which each bug weighs the same however many tests it has.
+fn cc_line<'a>(trials: impl Iterator<Item = &'a Trial<'a>>) -> Result<[f64; 2]> {
+    const BINS_PER_UNIT: f64 = 16.0;
+    let mut bins: BTreeMap<(i32, bool), f64> = BTreeMap::new();
+    for trial in trials {
+        let (faults, tests) = (softmax(&trial.scores, 1.0), &trial.example.passing);
+        for (columns, is_cc) in tests {
+            let share = columns.iter().map(|&column| faults[column as usize]).sum();
+            let bin = (log_odds(share) * BINS_PER_UNIT).round() as i32;
+            *bins.entry((bin, *is_cc)).or_default() += trial.weight / tests.len() as f64;
+        }
+    }
+    let mut lists = Lists::default();
+    for ((bin, is_cc), weight) in bins {
+        let log_odds = f64::from(bin) / BINS_PER_UNIT;
+        lists.inputs.extend([1.0, log_odds as f32, 0.0, 0.0]);
+        lists.push([(0.0, is_cc), (0.0, !is_cc)], weight);
+    }
+    let weights = fit_linear(lists, &[0.0, 1.0])?;
+    Ok([weights[0], weights[1]])
+}
