@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::train::Fitting;
 use crate::fused::Model;
+use crate::papers;
 use crate::study::corpus::{Entry, Selection};
 use crate::study::evaluation::{Evaluation, Plan};
 use crate::study::{folds, training};
@@ -27,22 +28,25 @@ pub struct Args {
     folds: usize,
 
     /// Train on this corpus too, without measuring it
-    #[arg(long, value_name = "CORPUS")]
+    #[arg(long, value_name = "CORPUS", conflicts_with = "study")]
     train_also: Vec<PathBuf>,
 
     /// Train nothing, and measure what `faultline train` wrote
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["folds", "train_also", "start"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["folds", "train_also", "start", "study"])]
     model: Option<PathBuf>,
 
     /// Train nothing, and measure the shipped model
-    #[arg(long, conflicts_with_all = ["folds", "train_also", "start", "model"])]
+    #[arg(long, conflicts_with_all = ["folds", "train_also", "start", "study", "model"])]
     shipped: bool,
 
     #[command(flatten)]
     fitting: Fitting,
+
+    #[command(flatten)]
+    papers: papers::StudyOptions,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
     /// Tables
     #[default]
@@ -53,6 +57,11 @@ enum Format {
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     let entries = args.selection.entries()?;
+    let json = args.format == Format::Json;
+    let seed = args.fitting.seed;
+    if let Some(tables) = papers::study(&entries, seed, args.folds, json, &args.papers)? {
+        return print(&tables);
+    }
     let evaluation = evaluate(&args, &entries)?;
     print(&match args.format {
         Format::Text => evaluation.to_string(),

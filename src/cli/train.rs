@@ -9,7 +9,7 @@ use crate::detect::DetectorName;
 use crate::fused::train::train;
 use crate::study::corpus::{Entry, Selection};
 use crate::study::training::{self, Start};
-use crate::{progress, text};
+use crate::{papers, progress, text};
 
 /// Fit a model to a corpus of known faults
 #[derive(clap::Args)]
@@ -32,6 +32,9 @@ pub struct Args {
 
     #[command(flatten)]
     fitting: Fitting,
+
+    #[command(flatten)]
+    papers: papers::TrainOptions,
 }
 
 // What `train` and `eval` share.
@@ -49,9 +52,22 @@ pub struct Fitting {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let entries = args.selection.entries()?;
     match args.detector {
+        DetectorName::Default if args.papers.is_set() => {
+            bail!(
+                "--augment, --features, --encoder and --cache are for the papers' detectors: name one with --detector"
+            )
+        }
         DetectorName::Default => train_default(&args, &entries)?,
         DetectorName::None => bail!("the detector `none` has nothing to train"),
-        name => bail!("the detector {name:?} is not built yet"),
+        _ if args.fitting.start.is_some() => bail!("only the default model has a --start"),
+        name => {
+            papers::train(&entries, name, args.fitting.seed, &args.papers)?.write(&args.out)?;
+            let bugs = text::count(entries.len(), "bug");
+            anstream::println!(
+                "Trained on {bugs}. Use it with --model {}",
+                args.out.display()
+            );
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
