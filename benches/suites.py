@@ -1,4 +1,7 @@
-"""The test suites that builds are timed on."""
+"""The test suites that builds are timed on.
+
+Test classes that mostly sleep or run the JDK's code are left out, since they would hide any overhead.
+"""
 
 from subjects import JUNIT_4, JUNIT_5, Bug, Subject
 
@@ -11,6 +14,8 @@ MATH = Subject(
     bug=Bug(
         "Fraction.java", "return new Fraction(denominator, numerator);", "return new Fraction(numerator, numerator);"
     ),
+    includes=tuple(f"**/{name}/**/*Test" for name in ("analysis", "fraction", "linear", "ode", "optim", "transform")),
+    excludes=("**/*AbstractTest", "**/Abstract*"),
 )
 LANG = Subject(
     "lang",
@@ -25,6 +30,7 @@ LANG = Subject(
         "com.google.code.findbugs:jsr305:3.0.2",
     ),
     bug=Bug("StringUtils.java", "final int pads = size - strLen;", "final int pads = size - strLen + 1;"),
+    excludes=("**/concurrent/**/*", "**/StopWatchTest", "**/FastDateParser*Test", "**/ExtendedMessageFormatTest"),
     jvm_options=OPEN_JDK,
 )
 COLLECTIONS = Subject(
@@ -36,7 +42,7 @@ COLLECTIONS = Subject(
         "final int end = Math.min(start + size, list.size());",
         "final int end = Math.min(start + size, list.size() - 1);",
     ),
-    excludes=("**/Abstract*", "**/BulkTest"),
+    excludes=("**/Abstract*", "**/BulkTest", "**/PassiveExpiringMapTest", "**/LRUMapTest"),
     jvm_options=OPEN_JDK,
 )
 CODEC = Subject(
@@ -44,5 +50,8 @@ CODEC = Subject(
     "commons-codec:commons-codec:1.15",
     (*JUNIT_4, "org.apache.commons:commons-lang3:3.8"),
     bug=Bug("Soundex.java", "if (digit != '0' && digit != lastDigit) {", "if (digit != '0') {"),
-    excludes=("**/*AbstractTest", "**/*PerformanceTest"),
+    excludes=("**/*AbstractTest", "**/*PerformanceTest", "**/MessageDigestAlgorithmsTest"),
 )
+
+TUNED_ON = (MATH, LANG, COLLECTIONS, CODEC)
+ADDED_AFTER_TUNING = ()

@@ -33,7 +33,7 @@ pub struct ReportOptions {
     #[arg(long, value_enum, help_heading = "Analysis")]
     pub detector: Option<DetectorName>,
 
-    /// What a formula or per-run network does with flagged tests
+    /// What a formula or per-run network does with flagged tests [default: relabel]
     #[arg(long, value_enum, help_heading = "Analysis")]
     pub cc: Option<CcTreatment>,
 

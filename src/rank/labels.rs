@@ -10,11 +10,11 @@ use crate::spectrum::Matrix;
 #[serde(rename_all = "kebab-case")]
 pub enum CcTreatment {
     /// Count them as failing
+    #[default]
     Relabel,
     /// Leave them out
     Trim,
     /// Count them as passing
-    #[default]
     Keep,
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::{analyze, corpus_data, output_with};
 
 #[test]
-fn plain_ochiai_scores_on_csv_as_the_outside_scorer_expects() {
+fn plain_ochiai_matches_an_independent_implementation_on_the_corpus() {
     let Some(corpus) = corpus_data("defects4j") else {
         return;
     };
@@ -14,11 +14,11 @@ fn plain_ochiai_scores_on_csv_as_the_outside_scorer_expects() {
         .arg(corpus.join("../../tools/score.py"))
         .arg(env!("CARGO_BIN_EXE_faultline"))
         .arg(&corpus);
-    scorer.args(["--only", "Csv", "--", "--ranker", "ochiai", "--cc", "keep"]);
+    scorer.args(["--skip", "Chart", "--", "--ranker", "ochiai", "--cc", "keep"]);
     let figures: Value = serde_json::from_slice(&output_with(0, &mut scorer).stdout).unwrap();
     assert_eq!(
         [&figures["top1"], &figures["top5"], &figures["mfr"]],
-        [21.4, 42.9, 19.7]
+        [9.8, 43.5, 43.5]
     );
 }
 

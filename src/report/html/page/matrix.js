@@ -11,8 +11,11 @@ const MATRIX_LINES = 24;
 /** @param {Run} run */
 export function matrixView(run) {
   const lines = run.lines.slice(0, Math.min(MATRIX_LINES, run.covered));
-  const heading = (/** @type {Line} */ line) =>
-    h("th.turned", { scope: "col" }, h("a", { href: lineLink(line) }, h("b", {}, scoreLabel(run, line)), ` ${place(line)}`));
+  const heading = (/** @type {Line} */ line) => {
+    const name = place(line).replace(/\.\w+:/, ":").replace(/^(.{14}).{2,}(:\d+)$/, "$1…$2");
+    const link = h("a", { href: lineLink(line), title: place(line) }, h("b", {}, scoreLabel(run, line)), ` ${name}`);
+    return h("th.turned", { scope: "col" }, link);
+  };
   const row = (/** @type {Test[]} */ [test, ...alike]) => {
     const cell = (/** @type {Line} */ line) => {
       const count = run.count(test, line);
