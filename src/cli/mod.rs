@@ -7,6 +7,7 @@ mod github;
 mod init;
 pub mod inputs;
 pub mod options;
+mod plugin;
 mod run;
 pub mod session;
 mod train;
@@ -39,6 +40,8 @@ enum Command {
     Github(github::Args),
     Train(train::Args),
     Eval(eval::Args),
+    #[command(hide = true)]
+    Plugin(plugin::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -50,6 +53,7 @@ pub fn main() -> ExitCode {
         Command::Github(args) => github::execute(args),
         Command::Train(args) => train::execute(args),
         Command::Eval(args) => eval::execute(args),
+        Command::Plugin(args) => plugin::execute(args),
     };
     done.unwrap_or_else(|error| {
         print_error(&error);

@@ -1,17 +1,103 @@
-//! Attaches to Maven and Gradle, and reads what the agent recorded.
+//! Attaches to Maven and Gradle, and reads what the agent recorded. `docs/recording.md` describes both.
+
+mod archive;
+mod attach;
+mod attempts;
+mod classes;
+mod credit;
+mod gaps;
+mod journal;
+mod jvm;
+mod run;
+#[cfg(test)]
+mod tests;
+pub mod tools;
+mod wire;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use rayon::prelude::*;
 
-use crate::spectrum::Shard;
+pub use archive::remove_earlier;
+pub use attach::BuildCommand;
+pub use run::{Harvest, Run};
+
+use self::archive::Part;
+use self::jvm::Jvm;
+use crate::spectrum::{Outcome, Shard, Spectrum};
 
 /// Whether `import` should hand this file, which begins with `head`, to [`read`].
-pub fn is_recording(_path: &Path, _head: &[u8]) -> bool {
-    false
+pub fn is_recording(_path: &Path, head: &[u8]) -> bool {
+    head.starts_with(archive::MAGIC)
 }
 
 /// Reads the recordings of one or more runs: one shard for each run. A damaged file becomes a notice.
-pub fn read(_files: &[PathBuf]) -> Result<Vec<Shard>> {
-    bail!("recordings cannot be read yet")
+pub fn read(files: &[PathBuf]) -> Result<Vec<Shard>> {
+    let shard = |file: &PathBuf| -> Result<Shard> {
+        let name = file.display().to_string();
+        let spectrum = archive::load(file).and_then(|bytes| spectrum_of(&bytes, &name));
+        let spectrum = spectrum.with_context(|| format!("cannot read {name}"))?;
+        Ok(Shard { name, spectrum })
+    };
+    let (mut shards, mut problems) = (Vec::new(), Vec::new());
+    for result in files.par_iter().map(shard).collect::<Vec<_>>() {
+        match result {
+            Ok(shard) => shards.push(shard),
+            Err(error) => problems.push(error),
+        }
+    }
+    match shards.last_mut() {
+        Some(last) => (last.spectrum.notices).extend(
+            problems
+                .iter()
+                .map(|error| format!("Left out a run: {error:#}.")),
+        ),
+        None if !problems.is_empty() => return Err(problems.remove(0)),
+        None => {}
+    }
+    Ok(shards)
+}
+
+fn spectrum_of(bytes: &[u8], name: &str) -> Result<Spectrum> {
+    let (parts, mut notices) = archive::parse(bytes, name)?;
+    let mut spectrum = assemble(&parts, Detail::Everything)?;
+    spectrum.notices.append(&mut notices);
+    Ok(spectrum)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Everything,
+    /// Outcomes alone if no test failed, since nothing will be ranked.
+    WhatRankingNeeds,
+}
+
+/// One run's spectrum, from the file of each of its JVMs.
+fn assemble(parts: &[Part], detail: Detail) -> Result<Spectrum> {
+    let mut jvms: Vec<Jvm> = parts.par_iter().map(Jvm::parse).collect::<Result<_>>()?;
+    jvms.sort_by(|a, b| (&a.module, &a.suite).cmp(&(&b.module, &b.suite)));
+    let (mut tests, origins) = attempts::tests(&jvms);
+    let mut spectrum = Spectrum {
+        notices: gaps::early_ends(&jvms),
+        ..Spectrum::default()
+    };
+    if detail == Detail::Everything || tests.iter().any(|test| test.outcome == Outcome::Failed) {
+        let (program, layouts) = classes::program(&jvms)?;
+        let bytes = parts.iter().map(|part| part.bytes.len()).sum();
+        credit::fill(
+            &mut tests,
+            &origins,
+            &jvms,
+            &layouts,
+            program.lines.len(),
+            bytes,
+        )?;
+        spectrum.program = program;
+        spectrum.notices.extend(gaps::unrecorded_code(&jvms));
+    }
+    // Forks take their classes in no fixed order.
+    tests.sort_by(|a, b| (&a.module, &a.class).cmp(&(&b.module, &b.class)));
+    spectrum.tests = tests;
+    Ok(spectrum)
 }

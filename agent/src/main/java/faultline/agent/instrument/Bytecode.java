@@ -1,0 +1,86 @@
+package faultline.agent.instrument;
+
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** Small pieces of bytecode editing that probes and hooks share. */
+final class Bytecode {
+    private static final int MAJOR_VERSION_OFFSET = 6;
+
+    private Bytecode() {
+    }
+
+    /** Reads a class even if it is newer than ASM knows, since new versions rarely change what we touch. */
+    static ClassReader reader(byte[] bytes) {
+        byte[] copy = bytes.clone();
+        copy[MAJOR_VERSION_OFFSET] = 0;
+        copy[MAJOR_VERSION_OFFSET + 1] = (byte) Opcodes.V1_8;
+        // ASM checks the version in this constructor only, and goes on reading from the array.
+        ClassReader reader = new ClassReader(copy);
+        System.arraycopy(bytes, MAJOR_VERSION_OFFSET, copy, MAJOR_VERSION_OFFSET, 2);
+        return reader;
+    }
+
+    static AbstractInsnNode push(int value) {
+        if (value <= 5) {
+            return new InsnNode(Opcodes.ICONST_0 + value);
+        }
+        if (value <= Short.MAX_VALUE) {
+            return new IntInsnNode(value <= Byte.MAX_VALUE ? Opcodes.BIPUSH : Opcodes.SIPUSH, value);
+        }
+        return new LdcInsnNode(value);
+    }
+
+    static String internalName(Class<?> type) {
+        return type.getName().replace('.', '/');
+    }
+
+    static MethodInsnNode call(String owner, String name, String descriptor) {
+        return new MethodInsnNode(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
+    }
+
+    static InsnList list(AbstractInsnNode... instructions) {
+        InsnList list = new InsnList();
+        for (AbstractInsnNode instruction : instructions) {
+            list.add(instruction);
+        }
+        return list;
+    }
+
+    /** Inserts a copy of {@code code}, which holds no jump, before each return. */
+    static void beforeReturns(MethodNode method, InsnList code) {
+        for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
+            if (node.getOpcode() >= Opcodes.IRETURN && node.getOpcode() <= Opcodes.RETURN) {
+                for (AbstractInsnNode instruction : code) {
+                    method.instructions.insertBefore(node, instruction.clone(null));
+                }
+            }
+        }
+    }
+
+    /** Runs {@code code} when an exception leaves the method, whose frames must be expanded. */
+    static void whenThrowing(MethodNode method, int classVersion, Object[] locals, InsnList code) {
+        LabelNode start = new LabelNode();
+        LabelNode handler = new LabelNode();
+        method.instructions.insert(start);
+        method.instructions.add(handler);
+        if ((classVersion & 0xFFFF) >= Opcodes.V1_6) {
+            Object[] stack = {"java/lang/Throwable"};
+            method.instructions.add(new FrameNode(Opcodes.F_NEW, locals.length, locals, 1, stack));
+        }
+        method.instructions.add(code);
+        method.instructions.add(new InsnNode(Opcodes.ATHROW));
+        method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
+        method.maxStack = Math.max(method.maxStack, 1);
+    }
+}

@@ -1,0 +1,106 @@
+package faultline.agent.instrument;
+
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** The control flow of a method before it has probes, by position in {@link #nodes}. */
+final class Flow {
+    final AbstractInsnNode[] nodes;
+    private final String owner;
+    private final MethodNode method;
+    private final boolean[] isTarget;
+    private final boolean[] isHandler;
+    /** How many loops hold each position. */
+    private final int[] loopDepth;
+    private boolean keepsThis;
+
+    Flow(String owner, MethodNode method) {
+        this.owner = owner;
+        this.method = method;
+        nodes = method.instructions.toArray();
+        isTarget = new boolean[nodes.length];
+        isHandler = new boolean[nodes.length];
+        loopDepth = new int[nodes.length + 1];
+        keepsThis = (method.access & Opcodes.ACC_STATIC) == 0;
+        for (int at = 0; at < nodes.length; at++) {
+            follow(at, nodes[at]);
+        }
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            int handler = method.instructions.indexOf(block.handler);
+            isTarget[handler] = true;
+            isHandler[handler] = true;
+        }
+        for (int at = 1; at < nodes.length; at++) {
+            loopDepth[at] += loopDepth[at - 1];
+        }
+    }
+
+    private void follow(int at, AbstractInsnNode node) {
+        if (node instanceof JumpInsnNode) {
+            jump(at, ((JumpInsnNode) node).label);
+        } else if (node instanceof TableSwitchInsnNode) {
+            jumps(at, ((TableSwitchInsnNode) node).dflt, ((TableSwitchInsnNode) node).labels);
+        } else if (node instanceof LookupSwitchInsnNode) {
+            jumps(at, ((LookupSwitchInsnNode) node).dflt, ((LookupSwitchInsnNode) node).labels);
+        } else if (node.getOpcode() == Opcodes.ASTORE && ((VarInsnNode) node).var == 0) {
+            keepsThis = false;
+        }
+    }
+
+    private void jumps(int from, LabelNode otherwise, Iterable<LabelNode> cases) {
+        jump(from, otherwise);
+        for (LabelNode label : cases) {
+            jump(from, label);
+        }
+    }
+
+    private void jump(int from, LabelNode label) {
+        int to = method.instructions.indexOf(label);
+        isTarget[to] = true;
+        if (to < from) {
+            loopDepth[to]++;
+            loopDepth[from + 1]--;
+        }
+    }
+
+    boolean isTarget(int at) {
+        return isTarget[at];
+    }
+
+    boolean isHandler(int at) {
+        return isHandler[at];
+    }
+
+    boolean isInLoop(int at) {
+        return loopDepth[at] > 0;
+    }
+
+    /** Whether the next instruction is sure to run straight after this one. */
+    boolean continues(int at) {
+        int opcode = nodes[at].getOpcode();
+        switch (opcode) {
+            case Opcodes.GETSTATIC:
+            case Opcodes.PUTSTATIC:
+                return ((FieldInsnNode) nodes[at]).owner.equals(owner);
+            case Opcodes.GETFIELD:
+                return isThis(at - 1);
+            case Opcodes.PUTFIELD:
+                int value = nodes[at - 1].getOpcode();
+                return value >= Opcodes.ACONST_NULL && value <= Opcodes.ALOAD && isThis(at - 2);
+            default:
+                return Instructions.alwaysContinues(opcode);
+        }
+    }
+
+    private boolean isThis(int at) {
+        return keepsThis && at >= 0 && nodes[at].getOpcode() == Opcodes.ALOAD && ((VarInsnNode) nodes[at]).var == 0;
+    }
+}

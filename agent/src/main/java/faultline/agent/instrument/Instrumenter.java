@@ -1,0 +1,184 @@
+package faultline.agent.instrument;
+
+import faultline.agent.probe.Bytes;
+import faultline.agent.probe.Methods;
+import faultline.agent.probe.Recording;
+import faultline.agent.probe.Recording.Gap;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Puts probes into one of the project's classes, and describes it in the recording. It adds no member. */
+final class Instrumenter {
+    final Project project;
+    /** The number of each class's first method. A class that many loaders define is described once. */
+    private final Map<String, Integer> described = new ConcurrentHashMap<>();
+
+    Instrumenter(Project project) {
+        this.project = project;
+    }
+
+    byte[] instrument(Project.Output output, String name, byte[] bytes) throws IOException {
+        ClassReader reader = Bytecode.reader(bytes);
+        String identity = output.classFile(name).getPath() + Arrays.hashCode(bytes);
+        Set<String> tooLarge = new HashSet<>();
+        while (true) {
+            ClassNode type = new ClassNode();
+            reader.accept(type, ClassReader.EXPAND_FRAMES);
+            if (MethodProbes.arePresent(type)) {
+                return null;
+            }
+            Integer known = described.get(identity);
+            int firstMethod = known != null ? known : Methods.reserve(type.methods.size());
+            Bytes description = addProbes(output, type, firstMethod, tooLarge);
+            try {
+                ClassWriter writer = new ClassWriter(reader, 0);
+                type.accept(writer);
+                byte[] instrumented = writer.toByteArray();
+                if (known == null) {
+                    Recording.describeClass(description);
+                    described.put(identity, firstMethod);
+                }
+                return instrumented;
+            } catch (MethodTooLargeException overflow) {
+                if (!tooLarge.add(overflow.getMethodName() + overflow.getDescriptor())) {
+                    throw overflow;
+                }
+                if (!output.isTest) {
+                    Recording.gap(Gap.METHOD_TOO_LARGE, name.replace('/', '.') + "." + overflow.getMethodName());
+                }
+            }
+        }
+    }
+
+    private Bytes addProbes(Project.Output output, ClassNode type, int firstMethod, Set<String> tooLarge)
+            throws IOException {
+        String className = type.name.replace('/', '.');
+        String testClass = output.isTest && holdsTests(type) ? className : null;
+        LineMap lineMap = new LineMap(project, output, type);
+        ClassNode compiled = asCompiled(output, type);
+        boolean isGenerated = isMarkedGenerated(type.invisibleAnnotations, type.visibleAnnotations);
+
+        Bytes description = new Bytes().text(className).number(lineMap.sources.size());
+        for (Project.Source source : lineMap.sources) {
+            description.text(source.path).text(source.module).text(source.location).text(source.digest);
+        }
+        description.number(firstMethod).number(type.methods.size());
+        int number = firstMethod;
+        for (MethodNode method : type.methods) {
+            MethodNode original = compiled == type ? method : namesake(compiled, method);
+            MethodProbes probes = new MethodProbes(type, method, lineMap, project);
+            if (original != null && method.instructions.size() > 0 && !tooLarge.contains(method.name + method.desc)) {
+                if (!isGenerated && isWrittenByHand(type, original)) {
+                    probes.cover(original);
+                }
+                probes.markEntry(number);
+            }
+            probes.describe(description);
+            Methods.define(number++, probes.blockCount(), testClass);
+        }
+        if (!lineMap.sources.isEmpty() && type.sourceFile == null && lacksLineNumbers(type)) {
+            Recording.gap(Gap.NO_LINE_NUMBERS, className);
+        }
+        return description;
+    }
+
+    /** JaCoCo's agent runs first, and its instructions must not count as a line's own. */
+    private static ClassNode asCompiled(Project.Output output, ClassNode type) throws IOException {
+        for (MethodNode method : type.methods) {
+            if ("$jacocoInit".equals(method.name)) {
+                ClassNode compiled = new ClassNode();
+                byte[] bytes = Files.readAllBytes(output.classFile(type.name).toPath());
+                Bytecode.reader(bytes).accept(compiled, ClassReader.SKIP_FRAMES);
+                return compiled;
+            }
+        }
+        return type;
+    }
+
+    private static MethodNode namesake(ClassNode type, MethodNode wanted) {
+        for (MethodNode method : type.methods) {
+            if (method.name.equals(wanted.name) && method.desc.equals(wanted.desc)) {
+                return method;
+            }
+        }
+        return null;
+    }
+
+    /** The compiler gives its own methods the line of the class's declaration, where no fault can be. */
+    private static boolean isWrittenByHand(ClassNode type, MethodNode method) {
+        boolean isSynthetic = (method.access & Opcodes.ACC_SYNTHETIC) != 0;
+        boolean isOfEnum = (type.access & Opcodes.ACC_ENUM) != 0 && (method.access & Opcodes.ACC_STATIC) != 0;
+        boolean isEnumSupport = isOfEnum && (method.name.endsWith("values") && method.desc.startsWith("()")
+                || "valueOf".equals(method.name) && method.desc.startsWith("(Ljava/lang/String;)"));
+        boolean isSwitchTable = (type.access & Opcodes.ACC_SYNTHETIC) != 0 && "<clinit>".equals(method.name);
+        return !((method.access & Opcodes.ACC_BRIDGE) != 0
+                || isSynthetic && method.name.startsWith("access$")
+                || isEnumSupport
+                || isSwitchTable
+                || isDefaultConstructor(method)
+                || isMarkedGenerated(method.invisibleAnnotations, method.visibleAnnotations));
+    }
+
+    private static boolean isDefaultConstructor(MethodNode method) {
+        if (!"<init>".equals(method.name) || !"()V".equals(method.desc)) {
+            return false;
+        }
+        int instructions = 0;
+        int lines = 0;
+        for (AbstractInsnNode node : method.instructions) {
+            instructions += node.getOpcode() >= 0 ? 1 : 0;
+            lines += node instanceof LineNumberNode ? 1 : 0;
+        }
+        // Load this, call super, return.
+        return instructions == 3 && lines == 1;
+    }
+
+    private static boolean isMarkedGenerated(List<AnnotationNode> invisible, List<AnnotationNode> visible) {
+        return hasAnnotation(invisible, "/Generated;") || hasAnnotation(visible, "/Generated;");
+    }
+
+    private static boolean hasAnnotation(List<AnnotationNode> annotations, String ending) {
+        for (int index = 0; annotations != null && index < annotations.size(); index++) {
+            if (annotations.get(index).desc.endsWith(ending)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Tells a class of tests from a helper, for work that a framework does before any test has started. */
+    private static boolean holdsTests(ClassNode type) {
+        boolean holdsTests = type.name.endsWith("Test") || hasAnnotation(type.visibleAnnotations, "Test;");
+        for (MethodNode method : type.methods) {
+            holdsTests |= hasAnnotation(method.visibleAnnotations, "Test;")
+                    || method.name.startsWith("test") && "()V".equals(method.desc);
+        }
+        return holdsTests && (type.access & Opcodes.ACC_ABSTRACT) == 0;
+    }
+
+    private static boolean lacksLineNumbers(ClassNode type) {
+        for (MethodNode method : type.methods) {
+            for (AbstractInsnNode node : method.instructions) {
+                if (node instanceof LineNumberNode) {
+                    return false;
+                }
+            }
+        }
+        return (type.access & (Opcodes.ACC_INTERFACE | Opcodes.ACC_SYNTHETIC)) == 0;
+    }
+}

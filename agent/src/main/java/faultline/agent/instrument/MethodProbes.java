@@ -1,0 +1,253 @@
+package faultline.agent.instrument;
+
+import faultline.agent.probe.Bytes;
+import faultline.agent.probe.Counters;
+import faultline.agent.probe.Probes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Puts probes into one method.
+ *
+ * <p>A block is a run of lines that are sure to begin once its first has: it ends at whatever can jump, throw or call.
+ * One probe at its start therefore counts each of its lines exactly, the one that throws included.
+ */
+final class MethodProbes {
+    private static final String PROBES = Bytecode.internalName(Probes.class);
+    private static final String COUNTERS = Bytecode.internalName(Counters.class);
+    private static final String ENTER = "(I)L" + COUNTERS + ";";
+    private static final String RESUME = "(L" + COUNTERS + ";)L" + COUNTERS + ";";
+    private static final String HIT = "(L" + COUNTERS + ";I)V";
+
+    private static final class Block {
+        private final List<Integer> lines = new ArrayList<>(2);
+        /** The classes whose static fields it reads, and whose initialisers it thus depends on. */
+        private final Set<String> uses = new LinkedHashSet<>();
+    }
+
+    private final ClassNode type;
+    private final MethodNode method;
+    private final LineMap lineMap;
+    private final Project project;
+    private final MethodLines lines;
+    private final int local;
+    /** Stands for the method's code outside any block, as all of a test is. */
+    private final Block entry = new Block();
+    private final List<Block> blocks = new ArrayList<>();
+    private final Map<Object, LabelNode> movedAllocations = new HashMap<>();
+
+    MethodProbes(ClassNode type, MethodNode method, LineMap lineMap, Project project) {
+        this.type = type;
+        this.method = method;
+        this.lineMap = lineMap;
+        this.project = project;
+        lines = new MethodLines(lineMap);
+        local = method.maxLocals;
+    }
+
+    /** Whether another tool has handed back a class that already went through here. */
+    static boolean arePresent(ClassNode type) {
+        for (MethodNode method : type.methods) {
+            for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
+                if (node instanceof MethodInsnNode && PROBES.equals(((MethodInsnNode) node).owner)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    int blockCount() {
+        return blocks.size();
+    }
+
+    /** {@code compiled} is the method before any other agent changed it. */
+    void cover(MethodNode compiled) {
+        if (!lineMap.sources.isEmpty()) {
+            lines.measure(compiled);
+        }
+        Flow flow = new Flow(type.name, method);
+        List<Integer> beginning = new ArrayList<>();
+        Block block = entry;
+        boolean beginsTestLine = false;
+        boolean inBlock = false;
+        boolean inStep = false;
+        boolean atHandler = false;
+        boolean mayHaveWaited = false;
+        for (int at = 0; at < flow.nodes.length; at++) {
+            AbstractInsnNode node = flow.nodes[at];
+            int opcode = node.getOpcode();
+            if (node instanceof LineNumberNode) {
+                int number = ((LineNumberNode) node).line;
+                LineMap.Range range = lineMap.rangeOf(number);
+                beginsTestLine |= range.isTest;
+                if (range.source >= 0) {
+                    beginning.add(lines.indexOf(number));
+                }
+            } else if (flow.isTarget(at)) {
+                inBlock = false;
+                inStep = false;
+                atHandler = flow.isHandler(at);
+            }
+            // javac lets a handler cover its own first store, and C1 refuses a method with a call in that range.
+            boolean storesException = atHandler && opcode == Opcodes.ASTORE;
+            atHandler &= opcode < 0;
+            if (opcode < 0 || storesException && !isJumpedTo(flow, at + 1)) {
+                continue;
+            }
+            if (!beginning.isEmpty()) {
+                if (!inBlock) {
+                    block = startBlock(node, mayHaveWaited);
+                    mayHaveWaited = false;
+                }
+                block.lines.addAll(beginning);
+                beginning.clear();
+                inBlock = true;
+                inStep = false;
+            }
+            if (beginsTestLine && !inStep) {
+                insertBefore(node, Bytecode.list(Bytecode.call(PROBES, "step", "()V")));
+                block = entry;
+                inBlock = false;
+                inStep = true;
+            }
+            beginsTestLine = false;
+            if (opcode == Opcodes.GETSTATIC) {
+                noteUse(block, ((FieldInsnNode) node).owner);
+            }
+            inBlock &= flow.continues(at);
+            inStep &= !Instructions.isCall(opcode);
+            mayHaveWaited |= Instructions.isCall(opcode) && flow.isInLoop(at);
+        }
+    }
+
+    private static boolean isJumpedTo(Flow flow, int from) {
+        for (int at = from; at < flow.nodes.length && flow.nodes[at].getOpcode() < 0; at++) {
+            if (flow.isTarget(at)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Block startBlock(AbstractInsnNode first, boolean resumes) {
+        InsnList probe = Bytecode.list(new VarInsnNode(Opcodes.ALOAD, local));
+        if (resumes) {
+            probe.add(Bytecode.call(PROBES, "resume", RESUME));
+            probe.add(new InsnNode(Opcodes.DUP));
+            probe.add(new VarInsnNode(Opcodes.ASTORE, local));
+        }
+        probe.add(Bytecode.push(blocks.size() * Counters.SLOTS_PER_BLOCK));
+        probe.add(Bytecode.call(PROBES, "hit", HIT));
+        insertBefore(first, probe);
+        Block block = new Block();
+        blocks.add(block);
+        return block;
+    }
+
+    private void insertBefore(AbstractInsnNode instruction, InsnList probe) {
+        if (instruction.getOpcode() == Opcodes.NEW) {
+            // Frames name an unconstructed object by the label at its NEW, which the probe would come between.
+            LabelNode moved = new LabelNode();
+            AbstractInsnNode before = instruction.getPrevious();
+            for (; before != null && before.getOpcode() < 0; before = before.getPrevious()) {
+                movedAllocations.put(before, moved);
+            }
+            probe.add(moved);
+        }
+        method.instructions.insertBefore(instruction, probe);
+    }
+
+    private void noteUse(Block block, String owner) {
+        if (!owner.equals(type.name) && !block.uses.contains(owner) && project.mayHold(owner)) {
+            block.uses.add(owner);
+        }
+    }
+
+    /** Even a method without lines reports its entry, which tells that the test uses the class. */
+    void markEntry(int number) {
+        patchFrames();
+        AbstractInsnNode keep = blocks.isEmpty() ? new InsnNode(Opcodes.POP) : new VarInsnNode(Opcodes.ASTORE, local);
+        method.instructions.insert(Bytecode.list(Bytecode.push(number), Bytecode.call(PROBES, "enter", ENTER), keep));
+        method.maxLocals += blocks.isEmpty() ? 0 : 1;
+        method.maxStack += 2;
+        if ("<clinit>".equals(method.name)) {
+            Bytecode.beforeReturns(method, Bytecode.list(Bytecode.call(PROBES, "initialiserReturns", "()V")));
+            InsnList onThrow = Bytecode.list(Bytecode.call(PROBES, "initialiserThrows", "()V"));
+            Bytecode.whenThrowing(method, type.version, new Object[0], onThrow);
+            method.instructions.insert(Bytecode.list(
+                    new LdcInsnNode(type.name.replace('/', '.')),
+                    Bytecode.call(PROBES, "initialiserBegins", "(Ljava/lang/String;)V")));
+        }
+    }
+
+    private void patchFrames() {
+        for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
+            if (node instanceof FrameNode) {
+                FrameNode frame = (FrameNode) node;
+                followAllocations(frame.local);
+                followAllocations(frame.stack);
+                if (!blocks.isEmpty()) {
+                    declareCounters(frame.local);
+                }
+            }
+        }
+    }
+
+    private void followAllocations(List<Object> types) {
+        for (int index = 0; index < types.size(); index++) {
+            while (types.get(index) instanceof LabelNode && movedAllocations.containsKey(types.get(index))) {
+                types.set(index, movedAllocations.get(types.get(index)));
+            }
+        }
+    }
+
+    private void declareCounters(List<Object> locals) {
+        int slots = 0;
+        for (Object held : locals) {
+            slots += Opcodes.LONG.equals(held) || Opcodes.DOUBLE.equals(held) ? 2 : 1;
+        }
+        for (; slots < local; slots++) {
+            locals.add(Opcodes.TOP);
+        }
+        locals.add(COUNTERS);
+    }
+
+    void describe(Bytes out) {
+        out.text(blocks.isEmpty() ? "" : method.name).text(blocks.isEmpty() ? "" : method.desc);
+        lines.describe(out);
+        describeUses(entry, out);
+        out.number(blocks.size());
+        for (Block block : blocks) {
+            out.number(block.lines.size());
+            for (int line : block.lines) {
+                out.number(line);
+            }
+            describeUses(block, out);
+        }
+    }
+
+    private static void describeUses(Block block, Bytes out) {
+        out.number(block.uses.size());
+        for (String used : block.uses) {
+            out.text(used.replace('/', '.'));
+        }
+    }
+}

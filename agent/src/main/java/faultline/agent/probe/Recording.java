@@ -1,0 +1,130 @@
+package faultline.agent.probe;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.zip.CRC32;
+
+/** Writes this JVM's file. docs/recording.md has the format, and src/record reads it. */
+public final class Recording {
+    /** Why some code has no coverage. The recording stores the ordinal. */
+    public enum Gap {
+        METHOD_TOO_LARGE,
+        UNREADABLE_CLASS,
+        ISOLATED_CLASS,
+        NO_LINE_NUMBERS,
+        UNATTRIBUTED,
+        HOOK_FAILED,
+        OTHER_VERSION
+    }
+
+    private static final int VERSION = 1;
+    private static final int HEADER = 1;
+    private static final int CLASS = 2;
+    private static final int BEGIN = 3;
+    private static final int HITS = 4;
+    private static final int END = 5;
+    private static final int GAP = 6;
+
+    private static final Bytes RECORD = new Bytes();
+    private static final Bytes UNFLUSHED = new Bytes();
+    private static final CRC32 CHECKSUM = new CRC32();
+    /** A stream and not a channel, which a test's interrupt would close. */
+    private static OutputStream out;
+    /** Earlier methods are described in an earlier file of this JVM. */
+    private static int firstMethod;
+
+    private Recording() {
+    }
+
+    public static synchronized void open(File folder, String module, String suite) throws IOException {
+        close();
+        long started = System.currentTimeMillis();
+        File file = new File(folder, started + ".jvm");
+        while (!file.createNewFile()) {
+            file = new File(folder, ++started + ".jvm");
+        }
+        out = new FileOutputStream(file);
+        firstMethod = Methods.reserve(0);
+        start(HEADER).number(VERSION).text(module).text(suite);
+        finish();
+        flush();
+    }
+
+    public static synchronized void close() throws IOException {
+        flush();
+        if (out != null) {
+            out.close();
+            out = null;
+        }
+    }
+
+    public static synchronized void describeClass(Bytes description) {
+        start(CLASS).append(description);
+        finish();
+    }
+
+    public static synchronized void gap(Gap gap, String subject) {
+        start(GAP).number(gap.ordinal()).text(subject);
+        finish();
+    }
+
+    static synchronized void begin(int scope, int parent, Scope.Kind kind, String className, String name, String key) {
+        start(BEGIN).number(scope).number(parent).number(kind.ordinal()).text(className).text(name).text(key);
+        finish();
+    }
+
+    static synchronized void hits(int scope, Counters latest, boolean withOrder) {
+        if (latest == null) {
+            return;
+        }
+        Bytes record = start(HITS).number(scope).number(withOrder ? 1 : 0);
+        for (Counters counters = latest; counters != null; counters = counters.earlier) {
+            if (counters.method >= firstMethod) {
+                append(record, counters, withOrder);
+            }
+        }
+        finish();
+    }
+
+    private static void append(Bytes record, Counters counters, boolean withOrder) {
+        long[] slots = counters.slots;
+        record.number(counters.method);
+        for (int slot = 0; slot < slots.length; slot += Counters.SLOTS_PER_BLOCK) {
+            long count = slots[slot];
+            record.number(count);
+            if (withOrder && count != 0) {
+                record.number(slots[slot + Counters.FIRST]).number(slots[slot + Counters.LAST]);
+            }
+        }
+    }
+
+    static synchronized void end(int scope, Outcome outcome, long micros, String trace) {
+        start(END).number(scope).number(outcome.ordinal()).number(micros).text(trace);
+        finish();
+    }
+
+    private static Bytes start(int tag) {
+        RECORD.length = 0;
+        return RECORD.number(tag);
+    }
+
+    private static void finish() {
+        CHECKSUM.reset();
+        CHECKSUM.update(RECORD.array, 0, RECORD.length);
+        UNFLUSHED.number(RECORD.length).append(RECORD).number(CHECKSUM.getValue());
+    }
+
+    static synchronized void flush() {
+        try {
+            if (out != null) {
+                out.write(UNFLUSHED.array, 0, UNFLUSHED.length);
+            }
+        } catch (IOException diskFull) {
+            // Nothing may follow a torn record. The reader keeps all before it, and reports the cut.
+            out = null;
+        }
+        UNFLUSHED.length = 0;
+    }
+}

@@ -1,0 +1,211 @@
+package faultline.agent.probe;
+
+import faultline.agent.probe.Scope.Kind;
+
+/**
+ * The tree of running scopes, which decides whom a thread works for.
+ *
+ * <p>While one test runs at a time, every thread works for it. Once scopes overlap, a thread works for the scope that
+ * it runs, was started by, or has a task from. Work that could belong to several tests is credited to none.
+ */
+public final class Scopes {
+    static final Scope ROOT = new Scope();
+    static final Scope NOBODY = new Scope();
+    private static final Object LOCK = new Object();
+
+    /** Takes the work between tests, such as a test class's constructor run ahead of time. */
+    private static volatile Scope outside = new Scope();
+    private static volatile boolean concurrent;
+    private static volatile boolean lostWork;
+    private static Thread mainThread;
+    private static int runningInitialisers;
+    private static int lastId;
+
+    private Scopes() {
+    }
+
+    public static void reset() {
+        synchronized (LOCK) {
+            mainThread = Thread.currentThread();
+            concurrent = false;
+            lostWork = false;
+            outside = new Scope();
+            publish();
+        }
+    }
+
+    static Scope ofThisThread() {
+        Binding binding = Binding.current();
+        if (binding != null && !binding.helping) {
+            return binding.scope;
+        }
+        if (binding == null || !concurrent) {
+            return leaf(ROOT);
+        }
+        Scope helped = binding.scope;
+        if (helped.open) {
+            return leaf(helped);
+        }
+        // A thread that set-up left running is a server for later tests. One that a test left may be anything.
+        return helped.kind == Kind.TEST ? NOBODY : leaf(ROOT);
+    }
+
+    private static Scope leaf(Scope from) {
+        Scope scope = from;
+        for (Scope deputy = scope.deputy; deputy != scope; deputy = scope.deputy) {
+            if (deputy == null) {
+                return NOBODY;
+            }
+            scope = deputy;
+        }
+        return scope == ROOT ? outside : scope;
+    }
+
+    /** Whether this thread works for a test, so that any tests it now starts are only that test's subject. */
+    public static boolean insideTest() {
+        Binding binding = Binding.current();
+        return binding != null && binding.scope.open && binding.scope.kind == Kind.TEST;
+    }
+
+    static Counters firstEntry(Scope scope, int method) {
+        if (scope == NOBODY && !lostWork && Methods.blocks(method) > 0) {
+            lostWork = true;
+            Recording.gap(Recording.Gap.UNATTRIBUTED, "");
+        }
+        String testClass = Methods.testClass(method);
+        if (scope == outside && testClass != null && !testClass.equals(scope.className)) {
+            synchronized (LOCK) {
+                replaceOutside();
+                outside.className = testClass;
+                publish();
+            }
+        }
+        return (scope.open ? scope : ofThisThread()).counters(method);
+    }
+
+    private static void replaceOutside() {
+        Scope ended = outside;
+        outside = new Scope();
+        Counters counters = ended.close();
+        if (ended.className != null && ended.clock != 0) {
+            ended.id = ++lastId;
+            Recording.begin(ended.id, 0, Kind.SET_UP, ended.className, "", "");
+            Recording.hits(ended.id, counters, true);
+            Recording.end(ended.id, Outcome.PASSED, 0, "");
+        }
+    }
+
+    /** Starts collecting for a scope that is about to begin, since frameworks construct a test before announcing it. */
+    public static void approach() {
+        synchronized (LOCK) {
+            abandonApproach();
+            Binding binding = Binding.current();
+            open(binding != null && binding.scope.open ? binding.scope : ROOT);
+            publish();
+        }
+    }
+
+    public static boolean isApproaching() {
+        return approaching() != null;
+    }
+
+    private static Scope approaching() {
+        Binding binding = Binding.current();
+        return binding != null && !binding.helping && binding.scope.id == 0 ? binding.scope : null;
+    }
+
+    private static void abandonApproach() {
+        Scope abandoned = approaching();
+        if (abandoned != null) {
+            abandoned.parent.remove(abandoned);
+            abandoned.close();
+        }
+    }
+
+    private static Scope open(Scope parent) {
+        Scope running = leaf(ROOT);
+        Thread thread = Thread.currentThread();
+        if (running == outside) {
+            replaceOutside();
+        } else if (running.thread != thread) {
+            concurrent = true;
+        }
+        if (thread != mainThread) {
+            Handoff.enable();
+        }
+        // The parent's set-up is then safe from a crash, and threads that it started move on to the child.
+        if (parent.id != 0 && (parent.thread == thread || !parent.hadChild)) {
+            Recording.hits(parent.id, parent.drain(), true);
+        }
+        parent.hadChild = true;
+        Scope scope = new Scope();
+        parent.add(scope);
+        Binding.own(scope);
+        return scope;
+    }
+
+    /** {@code group} is null at the top. {@code key} is the same in every attempt at one test. */
+    public static Scope begin(Scope group, Kind kind, String className, String name, String key) {
+        Scope parent = group == null ? ROOT : group;
+        synchronized (LOCK) {
+            Scope scope = approaching();
+            if (scope == null) {
+                scope = open(parent);
+            } else if (scope.parent != parent) {
+                scope.parent.remove(scope);
+                parent.add(scope);
+            }
+            scope.id = ++lastId;
+            scope.kind = kind;
+            scope.className = className;
+            publish();
+            Recording.begin(scope.id, parent.id, kind, className, name, key);
+            Recording.flush();
+            return scope;
+        }
+    }
+
+    public static void end(Scope scope, Outcome outcome, String trace) {
+        synchronized (LOCK) {
+            abandonApproach();
+            scope.parent.remove(scope);
+            publish();
+            write(scope, outcome, trace);
+            Recording.flush();
+        }
+    }
+
+    private static void write(Scope scope, Outcome outcome, String trace) {
+        boolean withOrder = scope.kind != Kind.TEST || outcome == Outcome.FAILED || outcome == Outcome.RETRIED;
+        Recording.hits(scope.id, scope.close(), withOrder);
+        Recording.end(scope.id, outcome, (System.nanoTime() - scope.startNanos) / 1000, trace);
+    }
+
+    /** An initialiser stands outside the tree: it takes the work of its own thread only. */
+    static void beginInitialiser(String className) {
+        synchronized (LOCK) {
+            Scope scope = new Scope();
+            scope.id = ++lastId;
+            scope.kind = Kind.INITIALISER;
+            Recording.begin(scope.id, 0, scope.kind, className, "", "");
+            Binding.own(scope);
+            runningInitialisers++;
+            publish();
+        }
+    }
+
+    static void endInitialiser(Outcome outcome) {
+        synchronized (LOCK) {
+            Binding binding = Binding.current();
+            if (binding != null && binding.scope.kind == Kind.INITIALISER && !binding.helping) {
+                write(binding.scope, outcome, "");
+            }
+            runningInitialisers--;
+            publish();
+        }
+    }
+
+    private static void publish() {
+        Probes.share(concurrent || runningInitialisers > 0 ? null : leaf(ROOT));
+    }
+}

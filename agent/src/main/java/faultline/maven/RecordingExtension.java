@@ -1,0 +1,142 @@
+package faultline.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.Map;
+import javax.inject.Named;
+import javax.inject.Singleton;
+import org.apache.maven.AbstractMavenLifecycleParticipant;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.execution.MojoExecutionListener;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.MavenProject;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Adds the agent to each run of Surefire and Failsafe.
+ *
+ * <p>It changes the configured mojo and not the project's model. So it sees the final argLine, wherever that came
+ * from, and nothing of ours can reach a published POM or a build cache's key.
+ */
+@Named("faultline")
+@Singleton
+public final class RecordingExtension extends AbstractMavenLifecycleParticipant implements MojoExecutionListener {
+    private volatile Run run;
+
+    @Override
+    public void afterProjectsRead(MavenSession session) {
+        run = null;
+        try {
+            run = Run.join(session);
+        } catch (IOException problem) {
+            warn(problem);
+        }
+    }
+
+    @Override
+    public void beforeMojoExecution(MojoExecutionEvent event) {
+        if (run == null || !runsTests(event.getExecution())) {
+            return;
+        }
+        try {
+            attach(event.getMojo(), event.getProject(), event.getExecution());
+        } catch (IOException | ReflectiveOperationException | RuntimeException problem) {
+            warn(problem);
+        }
+    }
+
+    private void attach(Object mojo, MavenProject project, MojoExecution execution)
+            throws IOException, ReflectiveOperationException {
+        if ((Boolean) get(mojo, "isSkip") || (Boolean) get(mojo, "isSkipTests") || (Boolean) get(mojo, "isSkipExec")) {
+            run.log("skipped", project, "");
+            return;
+        }
+        run.log("tested", project, get(mojo, "getReportsDirectory").toString());
+        String id = execution.getExecutionId();
+        boolean isUsual = "test".equals(execution.getGoal()) && id.startsWith("default-");
+        File testClasses = (File) get(mojo, "getTestClassesDirectory");
+        File settings = run.writeSettings(project, isUsual ? "" : execution.getGoal() + "@" + id, testClasses);
+        if (!forks(mojo)) {
+            InProcess.start(run.agent, settings);
+            return;
+        }
+        // Last, because JaCoCo's agent must see classes as they were compiled.
+        Object argLine = get(mojo, "getArgLine");
+        String agent = "\"-javaagent:" + run.agent + "=" + URLEncoder.encode(settings.getPath(), "UTF-8") + "\"";
+        mojo.getClass().getMethod("setArgLine", String.class)
+                .invoke(mojo, argLine == null ? agent : argLine + " " + agent);
+
+        // A build that a test starts is that test's subject, and no part of this run.
+        Map<Object, Object> environment = new HashMap<>();
+        Map<?, ?> configured = (Map<?, ?>) get(mojo, "getEnvironmentVariables");
+        if (configured != null) {
+            environment.putAll(configured);
+        }
+        environment.put(Run.VARIABLE, Run.OFF);
+        mojo.getClass().getMethod("setEnvironmentVariables", Map.class).invoke(mojo, environment);
+    }
+
+    private static boolean forks(Object mojo) throws ReflectiveOperationException {
+        Object mode;
+        try {
+            mode = get(mojo, "getForkMode");
+        } catch (NoSuchMethodException sinceSurefire3) {
+            mode = null;
+        }
+        return !"never".equals(mode) && !"none".equals(mode) && !"0".equals(get(mojo, "getForkCount"));
+    }
+
+    @Override
+    public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
+        ended(event, false);
+    }
+
+    @Override
+    public void afterExecutionFailure(MojoExecutionEvent event) {
+        ended(event, true);
+    }
+
+    private void ended(MojoExecutionEvent event, boolean failed) {
+        if (run == null) {
+            return;
+        }
+        MojoExecution execution = event.getExecution();
+        try {
+            if (runsTests(execution) && !forks(event.getMojo())) {
+                InProcess.stop();
+            }
+            if (failed && !runsTests(execution) && !"maven-failsafe-plugin".equals(execution.getArtifactId())) {
+                run.log("failed", event.getProject(), execution.getArtifactId() + ":" + execution.getGoal());
+            }
+        } catch (IOException | ReflectiveOperationException | RuntimeException problem) {
+            warn(problem);
+        }
+    }
+
+    @Override
+    public void afterSessionEnd(MavenSession session) {
+        try {
+            if (run != null) {
+                run.finish(session.getResult().hasExceptions());
+            }
+        } catch (IOException problem) {
+            warn(problem);
+        }
+    }
+
+    private static boolean runsTests(MojoExecution execution) {
+        String goal = execution.getArtifactId() + ":" + execution.getGoal();
+        return "maven-surefire-plugin:test".equals(goal) || "maven-failsafe-plugin:integration-test".equals(goal);
+    }
+
+    private static Object get(Object mojo, String getter) throws ReflectiveOperationException {
+        return mojo.getClass().getMethod(getter).invoke(mojo);
+    }
+
+    private static void warn(Exception problem) {
+        LoggerFactory.getLogger(RecordingExtension.class).warn("faultline cannot record: {}", problem.toString());
+    }
+}

@@ -1,0 +1,47 @@
+//! `faultline plugin`: what a build calls after `init maven` or `init gradle`.
+//!
+//! Projects commit the extension and the script that call it, so every later release must keep these two commands.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::inputs;
+use super::options::ReportOptions;
+use super::session::Session;
+use crate::record::Run;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    stage: Stage,
+}
+
+#[derive(clap::Subcommand)]
+enum Stage {
+    /// Print the folder that the build is to record into
+    Start,
+    /// Report on that folder, for the build in the current one, and remove it
+    Finish { run: PathBuf, status: Status },
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Status {
+    Succeeded,
+    Failed,
+}
+
+pub fn execute(args: Args) -> Result<ExitCode> {
+    match args.stage {
+        Stage::Start => println!("{}", Run::start()?.0.suspend().display()),
+        Stage::Finish { run, status } => {
+            let run = Run::resume(run)?;
+            let root = dunce::canonicalize(".")?;
+            let session =
+                Session::new(ReportOptions::default(), &root, inputs::default_out(&root))?;
+            super::run::report(&run, &session, &root, status == Status::Failed)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

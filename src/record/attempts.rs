@@ -1,0 +1,91 @@
+//! Turns scopes into tests, joining the attempts at each.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::jvm::{End, Jvm, Kind, Scope, Verdict};
+use crate::spectrum::{Outcome, Test};
+
+/// The attempt whose coverage stands for a test.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub jvm: usize,
+    pub scope: usize,
+}
+
+/// The tests without their coverage, and where that is.
+///
+/// Scopes with one key are different tests within one pass of the framework, as JUnit 4 and TestNG allow namesakes.
+/// In a later pass or another JVM they are the same tests again, which is how Surefire and Gradle retry.
+pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
+    let (mut tests, mut origins) = (Vec::<Test>::new(), Vec::new());
+    let mut known: FxHashMap<_, usize> = FxHashMap::default();
+    for (jvm_index, jvm) in jvms.iter().enumerate() {
+        let mut namesakes: FxHashMap<_, u32> = FxHashMap::default();
+        for (index, scope) in jvm.scopes.iter().enumerate() {
+            let Some(end) = scope.end.filter(|_| scope.kind != Kind::Initialiser) else {
+                continue;
+            };
+            let earlier = namesakes.entry((jvm.around(index).last(), scope.key));
+            let earlier = earlier.or_default();
+            let namesake = *earlier;
+            *earlier += u32::from(end.verdict != Verdict::Retried);
+            let outcome = match end.verdict {
+                Verdict::Passed => Outcome::Passed,
+                Verdict::Skipped => Outcome::Skipped,
+                Verdict::Failed | Verdict::Retried => Outcome::Failed,
+            };
+            let origin = Origin {
+                jvm: jvm_index,
+                scope: index,
+            };
+            let attempt = || test(jvm, scope, end, outcome, namesake);
+            match known.entry((&jvm.module, jvm.suite, scope.key, namesake)) {
+                // Set-up is a test of its own only when it throws.
+                Entry::Vacant(_) if !scope.is_test() && outcome != Outcome::Failed => {}
+                Entry::Vacant(entry) => {
+                    entry.insert(tests.len());
+                    tests.push(attempt());
+                    origins.push(origin);
+                }
+                Entry::Occupied(entry) => {
+                    let test = &mut tests[*entry.get()];
+                    if test.outcome == Outcome::Skipped {
+                        (*test, origins[*entry.get()]) = (attempt(), origin);
+                    } else if outcome != Outcome::Skipped && outcome != test.outcome {
+                        test.outcome = Outcome::Flaky;
+                        test.trace = test.trace.take().or(attempt().trace);
+                    }
+                }
+            }
+        }
+    }
+    (tests, origins)
+}
+
+fn test(jvm: &Jvm, scope: &Scope, end: End, outcome: Outcome, namesake: u32) -> Test {
+    let mut id = match jvm.suite {
+        "" => scope.key.to_owned(),
+        suite => format!("{suite}/{}", scope.key),
+    };
+    if namesake > 0 {
+        id += &format!("#{}", namesake + 1);
+    }
+    let name = match scope.name {
+        "" if scope.is_test() => "(whole class)",
+        "" if scope.has_children => "(class tear-down)",
+        "" => "(class set-up)",
+        name => name,
+    };
+    Test {
+        class: scope.class.to_owned(),
+        name: name.to_owned(),
+        id: Some(id),
+        module: jvm.module.clone(),
+        outcome,
+        seconds: Some(end.micros as f64 / 1e6),
+        trace: (!end.trace.is_empty()).then(|| end.trace.replace("\r\n", "\n")),
+        ..Test::default()
+    }
+}

@@ -1,0 +1,68 @@
+//! Says what a recording lacks.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::jvm::{Jvm, Kind};
+use crate::text::one_line;
+
+const NAMED: usize = 3;
+
+/// `a, b, c and 4 more`.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: BTreeSet<_> = names.into_iter().collect();
+    let shown: Vec<_> = (names.iter().take(NAMED).map(|name| one_line(name, 200))).collect();
+    match names.len().saturating_sub(NAMED) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// For JVMs that were killed, or could not go on writing.
+pub fn early_ends(jvms: &[Jvm]) -> Vec<String> {
+    let (mut lost, mut is_cut) = (Vec::new(), false);
+    for jvm in jvms {
+        let unfinished = (jvm.scopes.iter())
+            .filter(|scope| scope.end.is_none() && scope.kind != Kind::Initialiser);
+        is_cut |= jvm.is_cut || unfinished.clone().next().is_some();
+        let tests = unfinished.filter(|scope| scope.is_test());
+        lost.extend(tests.map(|test| format!("{}.{}", test.class, test.name)));
+    }
+    let cause = "A test JVM's recording ends early (an exit, a crash, a kill or a full disk)";
+    match (is_cut, listed(lost.iter().map(String::as_str))) {
+        (false, _) => Vec::new(),
+        (true, lost) if lost.is_empty() => {
+            vec![format!("{cause}. The tests before that are kept.")]
+        }
+        (true, lost) => vec![format!(
+            "{cause} while running {lost}, which is lost. The tests before it are kept."
+        )],
+    }
+}
+
+/// For code that ran without being credited.
+pub fn unrecorded_code(jvms: &[Jvm]) -> Vec<String> {
+    let mut subjects: BTreeMap<u64, Vec<&str>> = BTreeMap::new();
+    for &(gap, subject) in jvms.iter().flat_map(|jvm| &jvm.gaps) {
+        subjects.entry(gap).or_default().push(subject);
+    }
+    let notice = |(gap, subjects)| {
+        let names = listed(subjects);
+        // The order of `Recording.Gap` in the agent.
+        match gap {
+            0 => format!("Not recorded, as probes would pass the JVM's 64 KB limit on a method: {names}."),
+            1 => format!("Not recorded, as the agent could not read the bytecode: {names}."),
+            2 => format!(
+                "Not recorded, as the class loader hides the agent: {names}. Let it delegate sun.faultline.* to the JVM."
+            ),
+            3 => format!("Not recorded, as the compiler left out line numbers: {names}. Compile with -g."),
+            4 => "Some code ran on a shared thread while several tests were running, and is credited to none of them."
+                .to_owned(),
+            5 => format!("Some tests may be missing, as the agent could not follow their framework: {names}."),
+            6 => format!(
+                "Not recorded, as the tests used a jar that differs from the compiled module: {names}. Build that module too (Maven's -am)."
+            ),
+            _ => format!("Not recorded: {names}."),
+        }
+    };
+    subjects.into_iter().map(notice).collect()
+}

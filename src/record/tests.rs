@@ -1,0 +1,1 @@
+//! Recordings written by hand, whole and damaged.

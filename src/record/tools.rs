@@ -1,0 +1,61 @@
+//! The agent, the Maven extension and the Gradle script: embedded in the binary, and unpacked for builds to load.
+
+use std::fs;
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rustc_hash::FxBuildHasher;
+
+use crate::files;
+
+const AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent/faultline-agent.jar"));
+pub const MAVEN_EXTENSION: &[u8] = include_bytes!(concat!(
+    env!("OUT_DIR"),
+    "/agent/faultline-agent-1-maven.jar"
+));
+pub const GRADLE_SCRIPT: &[u8] = include_bytes!("../../plugin-templates/gradle/faultline.gradle");
+
+pub struct Tools {
+    pub agent: PathBuf,
+    pub gradle_script: PathBuf,
+    /// Always in the run's folder, as a home folder's name may hold a space, which MAVEN_OPTS cannot carry.
+    pub maven_extension: PathBuf,
+}
+
+impl Tools {
+    /// Prefers the user's cache folder: Gradle reuses its configuration only while the script keeps its path.
+    pub fn unpack(run: &Path) -> Result<Self> {
+        let version = format!("{:016x}", FxBuildHasher.hash_one([AGENT, GRADLE_SCRIPT]));
+        let cache = dirs::cache_dir().map(|cache| cache.join("faultline").join(version));
+        let cached = |name: &str, content: &[u8], is_usable: fn(&Path) -> bool| {
+            let folder = cache.as_ref().filter(|folder| is_usable(folder));
+            match folder.map(|folder| place(folder, name, content)) {
+                Some(Ok(path)) => Ok(path),
+                _ => place(run, name, content),
+            }
+        };
+        Ok(Self {
+            // Its manifest names it, to put it on the boot class path.
+            agent: cached("faultline-agent.jar", AGENT, suits_javaagent)?,
+            gradle_script: cached("faultline.gradle", GRADLE_SCRIPT, |_| true)?,
+            maven_extension: place(run, "faultline-maven.jar", MAVEN_EXTENSION)?,
+        })
+    }
+}
+
+/// Whether the path survives `-javaagent`, which ends it at `=`, and the shells and locales on the way there.
+pub fn suits_javaagent(path: &Path) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || r" _-+.,~/\".contains(c);
+    let path = path.to_string_lossy();
+    let after_drive = path.split_once(r":\").map_or(&*path, |parts| parts.1);
+    after_drive.chars().all(is_plain)
+}
+
+fn place(folder: &Path, name: &str, content: &[u8]) -> Result<PathBuf> {
+    let path = folder.join(name);
+    if !fs::read(&path).is_ok_and(|present| present == content) {
+        files::replace_with(&path, content)?;
+    }
+    Ok(path)
+}
