@@ -12,6 +12,8 @@ const SECOND_CAUSE_IN_CLASS: f64 = -4.0;
 const SECOND_CAUSE: f64 = -1.5;
 /// How much likelier a changed line is to be a cause.
 const CHANGED_WEIGHT: f64 = 30.0;
+/// Tests that fail together are much alike, so any number of them counts as no more evidence than this many.
+const INDEPENDENT_FAILURES: f64 = 8.0;
 
 struct Group {
     tests: Vec<usize>,
@@ -100,9 +102,10 @@ impl Group {
 
     /// The log of the chance that one line fails just these of the tests that run it.
     fn log_evidence(&self, case: &Case, weights: &[f64]) -> f64 {
-        let failing = self.tests.len() as f64;
+        let worth = (INDEPENDENT_FAILURES / case.matrix.failing.len() as f64).min(1.0);
+        let failing = worth * self.tests.len() as f64;
         let log_beta = |&column: &usize| {
-            let passing = f64::from(case.matrix.passing_runs[column]);
+            let passing = worth * f64::from(case.matrix.passing_runs[column]);
             libm::lgamma(failing + 1.0) + libm::lgamma(passing + 1.0)
                 - libm::lgamma(failing + passing + 2.0)
                 + weights[column].ln()

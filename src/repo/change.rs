@@ -80,6 +80,11 @@ impl Change {
 
     pub fn parse(diff: &str) -> Result<Self> {
         let plain = anstream::adapter::strip_str(diff).to_string();
+        // Within a line, a lone carriage return is content.
+        let plain = match plain.contains('\n') {
+            true => plain,
+            false => plain.replace('\r', "\n"),
+        };
         let mut lines = (1..).zip(plain.lines());
         let mut files: Vec<ChangedFile> = Vec::new();
         let (mut old_name, mut is_diff) = (None, false);
@@ -282,7 +287,9 @@ mod tests {
     #[test]
     fn line_ends_and_colours_change_nothing() {
         let clean = Change::parse(DIFF).unwrap();
-        assert_eq!(Change::parse(&DIFF.replace('\n', "\r\n")).unwrap(), clean);
+        for end in ["\r\n", "\r"] {
+            assert_eq!(Change::parse(&DIFF.replace('\n', end)).unwrap(), clean);
+        }
         assert_eq!(
             Change::parse(&DIFF.replace("\n+", "\n\u{1b}[32m+")).unwrap(),
             clean
