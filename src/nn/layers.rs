@@ -9,7 +9,7 @@ use super::{ModelFile, Random, Rows};
 /// Hands out a network's layers, and keeps their weights in that order.
 pub struct Weights {
     random: Random,
-    pub(super) all: Vec<Var>,
+    pub all: Vec<Var>,
 }
 
 impl Weights {
@@ -21,7 +21,16 @@ impl Weights {
     }
 
     pub fn dense(&mut self, inputs: usize, outputs: usize) -> Result<Dense> {
-        let spread = (inputs as f32).sqrt().recip();
+        self.dense_with(inputs, outputs, 1.0)
+    }
+
+    /// A layer that begins near zero, so that what it makes of one input is learned and not drawn.
+    pub fn quiet(&mut self, inputs: usize, outputs: usize) -> Result<Dense> {
+        self.dense_with(inputs, outputs, 0.01)
+    }
+
+    fn dense_with(&mut self, inputs: usize, outputs: usize, gain: f32) -> Result<Dense> {
+        let spread = gain / (inputs as f32).sqrt();
         let weight = self.random.noise(inputs, outputs).map(|w| w * spread);
         let weight = Var::from_tensor(&weight.tensor()?)?;
         let bias = Var::zeros(outputs, DType::F32, &Device::Cpu)?;

@@ -1,34 +1,45 @@
 //! The one training loop.
 
 use anyhow::Result;
-use candle_core::{Device, Tensor};
-use candle_nn::{AdamW, Optimizer};
-
-use super::Weights;
+use candle_core::{Device, Tensor, Var};
+use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
     pub steps: usize,
     /// Adam's. It falls to nothing over the second half of the steps.
     pub rate: f64,
+    /// AdamW's weight decay.
+    pub decay: f64,
+}
+
+impl Plan {
+    /// With next to no weight decay.
+    pub const fn new(steps: usize, rate: f64) -> Self {
+        Self {
+            steps,
+            rate,
+            decay: 0.01,
+        }
+    }
 }
 
 /// Lowers `loss`, which draws a new batch on each call.
-pub fn train(
-    weights: &Weights,
-    plan: Plan,
-    loss: &mut dyn FnMut() -> Result<Tensor>,
-) -> Result<()> {
+pub fn train(weights: &[Var], plan: Plan, loss: &mut dyn FnMut() -> Result<Tensor>) -> Result<()> {
     train_in_turns(&[weights], plan, &mut |_| loss())
 }
 
 /// In each step, each network in turn lowers the loss that is given for its index.
 pub fn train_in_turns(
-    networks: &[&Weights],
+    networks: &[&[Var]],
     plan: Plan,
     loss: &mut dyn FnMut(usize) -> Result<Tensor>,
 ) -> Result<()> {
-    let adam = |weights: &&Weights| AdamW::new_lr(weights.all.clone(), plan.rate);
+    let settings = ParamsAdamW {
+        weight_decay: plan.decay,
+        ..ParamsAdamW::default()
+    };
+    let adam = |weights: &&[Var]| AdamW::new(weights.to_vec(), settings.clone());
     let mut optimisers = networks.iter().map(adam).collect::<Result<Vec<_>, _>>()?;
     for step in 0..plan.steps {
         let left = 1.0 - step as f64 / plan.steps as f64;

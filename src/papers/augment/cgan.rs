@@ -22,22 +22,27 @@ impl Cgan {
         let (mut of_critic, mut of_forger) = (Weights::new(random), Weights::new(random));
         let critic = of_critic.stack(&[width + 1, HIDDEN, 1])?;
         let forger = of_forger.stack(&[LATENT + 1, HIDDEN, width])?;
-        nn::train_in_turns(&[&of_critic, &of_forger], classes.plan(2e-3), &mut |turn| {
-            let (real, labels) = classes.even_batch(random);
-            let count = real.len();
-            let forged = forger
-                .linear(&random.noise(count, LATENT).beside(&labels).tensor()?)?
-                .tanh()?;
-            let mut judged = |samples: Tensor, as_real: bool| {
-                let blurred = (samples + random.noise(count, width).map(|n| n * BLUR).tensor()?)?;
-                let logits = critic.linear(&Tensor::cat(&[blurred, labels.tensor()?], 1)?)?;
-                nn::cross_entropy(&logits, &vec![as_real; count])
-            };
-            match turn {
-                0 => Ok((judged(real.tensor()?, true)? + judged(forged.detach(), false)?)?),
-                _ => judged(forged, true),
-            }
-        })?;
+        nn::train_in_turns(
+            &[&of_critic.all, &of_forger.all],
+            classes.plan(2e-3),
+            &mut |turn| {
+                let (real, labels) = classes.even_batch(random);
+                let count = real.len();
+                let forged = forger
+                    .linear(&random.noise(count, LATENT).beside(&labels).tensor()?)?
+                    .tanh()?;
+                let mut judged = |samples: Tensor, as_real: bool| {
+                    let blurred =
+                        (samples + random.noise(count, width).map(|n| n * BLUR).tensor()?)?;
+                    let logits = critic.linear(&Tensor::cat(&[blurred, labels.tensor()?], 1)?)?;
+                    nn::cross_entropy(&logits, &vec![as_real; count])
+                };
+                match turn {
+                    0 => Ok((judged(real.tensor()?, true)? + judged(forged.detach(), false)?)?),
+                    _ => judged(forged, true),
+                }
+            },
+        )?;
         Ok(Self { forger, width })
     }
 }

@@ -22,7 +22,7 @@ impl Cvae {
         let mut weights = Weights::new(random);
         let encoder = weights.stack(&[width + 1, HIDDEN, 2 * LATENT])?;
         let decoder = weights.stack(&[LATENT + 1, HIDDEN, width])?;
-        nn::train(&weights, classes.plan(5e-3), &mut || {
+        nn::train(&weights.all, classes.plan(5e-3), &mut || {
             let (real, labels) = classes.even_batch(random);
             let code = encoder.linear(&real.beside(&labels).tensor()?)?;
             let (mean, log_spread) = (code.narrow(1, 0, LATENT)?, code.narrow(1, LATENT, LATENT)?);

@@ -45,7 +45,7 @@ impl Diffusion {
             exit: weights.dense(HIDDEN, width)?,
             width,
         };
-        nn::train(&weights, classes.plan(5e-3), &mut || {
+        nn::train(&weights.all, classes.plan(5e-3), &mut || {
             let (clean, labels) = classes.even_batch(random);
             let mut input = random.noise(clean.len(), width + CONDITIONS);
             for ((input, clean), &label) in input.iter_mut().zip(clean.iter()).zip(&labels.values) {

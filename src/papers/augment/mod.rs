@@ -85,7 +85,7 @@ impl Classes {
     /// A generator trains longer on more samples.
     fn plan(&self, rate: f64) -> Plan {
         let steps = (2 * self.cc.len()).clamp(150, 600);
-        Plan { steps, rate }
+        Plan::new(steps, rate)
     }
 }
 

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 
+use super::Target;
 use crate::nn::{self, Plan, Random, Rows, Stack, Weights};
 use crate::papers::augment::{Classes, alignment};
 use crate::papers::features::expert::{self, FORMULAS};
@@ -42,15 +43,22 @@ impl Classifier {
     }
 
     /// There must be a sample.
-    pub fn fit(&self, classes: &Classes, aligned: bool, random: &mut Random) -> Result<()> {
+    pub fn fit(
+        &self,
+        target: Target,
+        classes: &Classes,
+        aligned: bool,
+        random: &mut Random,
+    ) -> Result<()> {
         let (rows, is_cc) = classes.all();
         let mut aligning = random.fork();
         // By the real samples alone, so that no augmenter gains by training for longer.
         let steps = ((classes.genuine.len() + classes.cc.len()) / 8).clamp(120, 400);
-        nn::train(&self.weights, Plan { steps, rate: 3e-3 }, &mut || {
+        nn::train(&self.weights.all, Plan::new(steps, 3e-3), &mut || {
             let batch = random.draw(rows.len(), BATCH);
             let labels: Vec<bool> = batch.iter().map(|&row| is_cc[row]).collect();
-            let loss = nn::cross_entropy(&self.logits(&rows.select(&batch).tensor()?)?, &labels)?;
+            let batch = target.blurred(rows.select(&batch), 1.0, random)?;
+            let loss = nn::cross_entropy(&self.logits(&batch)?, &labels)?;
             match aligned {
                 true => alignment::added_to(loss, classes, &mut aligning, &|rows| self.embed(rows)),
                 false => Ok(loss),
@@ -108,7 +116,7 @@ mod tests {
         let mmd_after = |aligned: bool| -> Result<f32> {
             let random = &mut Random::new(2);
             let classifier = Classifier::plain(4, random)?;
-            classifier.fit(&classes, aligned, random)?;
+            classifier.fit(Target::SameBug, &classes, aligned, random)?;
             assert!(
                 classifier
                     .probabilities(&classes.cc)?

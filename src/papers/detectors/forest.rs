@@ -2,12 +2,13 @@
 
 use anyhow::{Result, ensure};
 
+use super::Target;
 use crate::nn::{ModelFile, Random, Rows};
 
 const TREES: usize = 85;
 const MAX_DEPTH: usize = 85;
 const BINS: usize = 64;
-/// With the size of a leaf, this bounds the size of the model.
+
 const MAX_SAMPLES_PER_TREE: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,13 +99,16 @@ impl Grower<'_> {
 
 impl Forest {
     /// There must be a sample.
-    pub fn fit(rows: &Rows, is_cc: &[bool], random: &mut Random) -> Self {
+    pub fn fit(target: Target, rows: &Rows, is_cc: &[bool], random: &mut Random) -> Self {
         let per_tree = rows.len().min(MAX_SAMPLES_PER_TREE);
         let column = |feature: usize| rows.iter().map(|row| bin(row[feature])).collect();
         let mut grower = Grower {
             columns: (0..rows.width).map(column).collect(),
             is_cc,
-            min_leaf: 1 + per_tree / 800,
+            min_leaf: match target {
+                Target::OtherBugs => 1 + per_tree / 30,
+                Target::SameBug => 1,
+            },
             random,
             nodes: Vec::new(),
         };
@@ -216,7 +220,7 @@ mod tests {
             (rows, is_cc)
         };
         let ((rows, is_cc), (unseen, truth)) = (sample(), sample());
-        let forest = Forest::fit(&rows, &is_cc, random);
+        let forest = Forest::fit(Target::SameBug, &rows, &is_cc, random);
         let answers = forest.probabilities(&unseen).into_iter().zip(truth);
         assert!(answers.filter(|&(p, truth)| (p > 0.5) == truth).count() > 560);
 

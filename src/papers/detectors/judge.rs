@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::Target;
 use super::classifier::{Classifier, EMBEDDING};
 use super::forest::Forest;
 use crate::detect::DetectorName;
@@ -20,6 +21,7 @@ pub enum Judge {
 impl Judge {
     pub fn fit(
         detector: DetectorName,
+        target: Target,
         classes: &Classes,
         aligned: bool,
         seed: u64,
@@ -27,15 +29,20 @@ impl Judge {
         let random = &mut Random::new(seed);
         let network = untrained(detector, classes.width(), random)?;
         if detector != DetectorName::Mlcci {
-            network.fit(classes, aligned, random)?;
+            network.fit(target, classes, aligned, random)?;
             return Ok(Self::Network(network));
         }
         let network = aligned.then_some(network);
         if let Some(network) = &network {
-            network.fit(classes, aligned, random)?;
+            network.fit(target, classes, aligned, random)?;
         }
         let (rows, is_cc) = classes.all();
-        let forest = Forest::fit(&with_embedding(&rows, network.as_ref())?, &is_cc, random);
+        let forest = Forest::fit(
+            target,
+            &with_embedding(&rows, network.as_ref())?,
+            &is_cc,
+            random,
+        );
         Ok(Self::Forest(forest, network))
     }
 

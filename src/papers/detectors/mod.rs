@@ -7,6 +7,7 @@ pub mod space;
 pub mod tricoco;
 
 use anyhow::{Context, Result, bail, ensure};
+use candle_core::Tensor;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,7 @@ use super::augment::{Augmenter, Classes};
 use super::features::{Encoder, EncoderId, Encoding, Features};
 use crate::analysis::Case;
 use crate::detect::{Detection, Detector, DetectorName};
-use crate::nn::{ModelFile, Rows};
+use crate::nn::{ModelFile, Random, Rows};
 use crate::text::value_name;
 
 /// In the order of the DEFACC paper's tables.
@@ -28,6 +29,30 @@ pub const ALL: [DetectorName; 4] = [
     DetectorName::Core,
     DetectorName::Tricoco,
 ];
+
+/// What a detector is trained for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A bug's tests are much alike, so the few hundred bugs are the real samples, and easily learned by heart.
+    OtherBugs,
+    /// Here, learning the bug by heart is the aim.
+    SameBug,
+}
+
+impl Target {
+    /// A batch with noise on it that hides which bug a test is of.
+    fn blurred(self, mut batch: Rows, spread: f32, random: &mut Random) -> Result<Tensor> {
+        if self == Self::OtherBugs {
+            let noise = random.noise(batch.len(), batch.width).values;
+            batch
+                .values
+                .iter_mut()
+                .zip(noise)
+                .for_each(|(value, noise)| *value += spread * noise);
+        }
+        batch.tensor()
+    }
+}
 
 /// How a detector was trained. Its model file holds this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,11 +74,25 @@ impl Recipe {
             is_cc.contains(&true) && is_cc.contains(&false),
             "there is nothing to learn from: the bugs need passing tests that ran a faulty line, and ones that ran only other lines of a failing test"
         );
-        let space = Space::fit(detector, self.encoding, rows, is_cc, self.seed)?;
+        let space = Space::fit(
+            detector,
+            Target::OtherBugs,
+            self.encoding,
+            rows,
+            is_cc,
+            self.seed,
+        )?;
         let classes = Classes::new(&space.place(rows)?, is_cc);
         let classes = self.augmenter.balance(&classes, self.encoding, self.seed)?;
         space.save(&mut file)?;
-        Judge::fit(detector, &classes, self.augmenter.aligns(), self.seed)?.save(&mut file)?;
+        Judge::fit(
+            detector,
+            Target::OtherBugs,
+            &classes,
+            self.augmenter.aligns(),
+            self.seed,
+        )?
+        .save(&mut file)?;
         Ok(file)
     }
 }

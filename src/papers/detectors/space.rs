@@ -3,6 +3,7 @@
 use anyhow::Result;
 use candle_core::Tensor;
 
+use super::Target;
 use crate::detect::DetectorName;
 use crate::nn::{self, Dropout, ModelFile, Plan, Random, Rows, Stack, Weights};
 use crate::papers::features::{Encoding, Features, Scale, coverage, expert, semantic};
@@ -23,6 +24,7 @@ impl Space {
     /// From at least one row of [`Features`].
     pub fn fit(
         detector: DetectorName,
+        target: Target,
         encoding: Encoding,
         rows: &Rows,
         is_cc: &[bool],
@@ -31,13 +33,18 @@ impl Space {
         let random = &mut Random::new(seed);
         let extractor = Extractor::of(detector, rows.width, random)?;
         if let Some(extractor) = &extractor {
-            extractor.fit(rows, is_cc, random)?;
+            extractor.fit(target, rows, is_cc, random)?;
         }
         let extracted = extract(extractor.as_ref(), rows)?;
+        let mut scale = Scale::fit(&extracted);
+        if extractor.is_some() {
+            // At full strength, the semantic features of the training bugs outvote what carries over.
+            scale.soften(CORE_WIDTH - semantic::WIDTH, 0.2);
+        }
         Ok(Self {
             width: extracted.width,
             extractor,
-            scale: Scale::fit(&extracted),
+            scale,
             encoding,
         })
     }
@@ -108,14 +115,17 @@ impl Extractor {
         }))
     }
 
-    fn fit(&self, rows: &Rows, is_cc: &[bool], random: &mut Random) -> Result<()> {
+    fn fit(&self, target: Target, rows: &Rows, is_cc: &[bool], random: &mut Random) -> Result<()> {
         // Words tell the training bugs apart, which is easier to learn than anything that carries over.
         let mut dropout = Dropout::new(0.5, random);
         let steps = (rows.len() / 8).clamp(100, 300);
-        nn::train(&self.weights, Plan { steps, rate: 3e-3 }, &mut || {
+        nn::train(&self.weights.all, Plan::new(steps, 3e-3), &mut || {
             let batch = random.draw(rows.len(), BATCH.min(rows.len()));
             let labels: Vec<bool> = batch.iter().map(|&row| is_cc[row]).collect();
-            let features = self.apply(&rows.select(&batch).tensor()?, &mut dropout)?;
+            let features = self.apply(
+                &target.blurred(rows.select(&batch), 0.3, random)?,
+                &mut dropout,
+            )?;
             nn::cross_entropy(&self.head.linear(&features)?, &labels)
         })
     }

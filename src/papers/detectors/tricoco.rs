@@ -165,30 +165,21 @@ impl Trial {
         let settled = |rows: &Tensor| embed(rows, &mut Dropout::off());
         let failing_side = classes.cc.clone().above(&classes.generated);
         let (mut dropout, mut aligning) = (Dropout::new(0.25, random), random.fork());
-        nn::train(
-            &weights,
-            Plan {
-                steps: 80,
-                rate: 3e-3,
-            },
-            &mut || {
-                let triplets = (classes
-                    .genuine
-                    .select(&random.draw(classes.genuine.len(), 2 * BATCH)))
-                .above(&failing_side.select(&random.draw(failing_side.len(), BATCH)));
-                let points = embed(&triplets.tensor()?, &mut dropout)?.chunk(3, 0)?;
-                let distance =
-                    |other: &Tensor| ((&points[0] - other)?.sqr()?.sum(1)? + 1e-6)?.sqrt();
-                // The softmax over the two distances, against (0, 1).
-                let share =
-                    candle_nn::ops::sigmoid(&(distance(&points[1])? - distance(&points[2])?)?)?;
-                let loss = share.sqr()?.mean_all()?;
-                match aligned {
-                    true => alignment::added_to(loss, classes, &mut aligning, &settled),
-                    false => Ok(loss),
-                }
-            },
-        )?;
+        nn::train(&weights.all, Plan::new(80, 3e-3), &mut || {
+            let triplets = (classes
+                .genuine
+                .select(&random.draw(classes.genuine.len(), 2 * BATCH)))
+            .above(&failing_side.select(&random.draw(failing_side.len(), BATCH)));
+            let points = embed(&triplets.tensor()?, &mut dropout)?.chunk(3, 0)?;
+            let distance = |other: &Tensor| ((&points[0] - other)?.sqr()?.sum(1)? + 1e-6)?.sqrt();
+            // The softmax over the two distances, against (0, 1).
+            let share = candle_nn::ops::sigmoid(&(distance(&points[1])? - distance(&points[2])?)?)?;
+            let loss = share.sqr()?.mean_all()?;
+            match aligned {
+                true => alignment::added_to(loss, classes, &mut aligning, &settled),
+                false => Ok(loss),
+            }
+        })?;
         let genuine = &self.classes.genuine;
         let genuine = genuine
             .select(&random.pick(genuine.len(), VOTES))

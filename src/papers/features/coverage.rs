@@ -1,7 +1,7 @@
 //! The coverage features: a CNN over the failing tests' lines in order of suspicion, which fits any program.
 
 use anyhow::Result;
-use candle_core::Tensor;
+use candle_core::{DType, Device, Tensor};
 
 use crate::nn::{Convolution, Rows, Stack, Weights};
 use crate::papers::grid::Grid;
@@ -13,6 +13,7 @@ const POSITIONS: usize = 64;
 /// The most suspicious groups have a position each. The others share ever wider ones.
 const SINGLE: usize = 32;
 const CHANNELS: usize = 2;
+const FILTERS: usize = 16;
 pub const PROFILE_WIDTH: usize = POSITIONS * CHANNELS;
 
 /// Per test and position: how much of it the test ran, from -1 to 1, and the root of the suspicion that it ran there.
@@ -52,22 +53,27 @@ fn position(rank: usize, count: usize) -> usize {
 /// Two convolutions with max-pooling, a dense layer and an output layer.
 pub struct Network {
     convolutions: [Convolution; 2],
+    /// Adds up each filter over the positions, since a position means nothing in another bug.
+    pool: Tensor,
     dense: Stack,
 }
 
 impl Network {
     pub fn new(weights: &mut Weights) -> Result<Self> {
+        let identity = (Tensor::eye(FILTERS, DType::F32, &Device::Cpu)? / 4.0)?;
         Ok(Self {
+            pool: identity.repeat((POSITIONS / 4, 1))?,
             convolutions: [
                 weights.convolution(CHANNELS, 8)?,
-                weights.convolution(8, 16)?,
+                weights.convolution(8, FILTERS)?,
             ],
-            dense: weights.stack(&[POSITIONS / 4 * 16, WIDTH, WIDTH])?,
+            dense: weights.stack(&[FILTERS, WIDTH, WIDTH])?,
         })
     }
 
     pub fn apply(&self, profiles: &Tensor) -> Result<Tensor> {
         let [first, second] = &self.convolutions;
-        self.dense.linear(&second.apply(&first.apply(profiles)?)?)
+        let filtered = second.apply(&first.apply(profiles)?)?;
+        self.dense.linear(&filtered.matmul(&self.pool)?)
     }
 }

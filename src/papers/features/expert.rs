@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::Scale;
 use crate::nn::Rows;
 use crate::papers::grid::Grid;
 use crate::rank::formula::Tally;
@@ -39,13 +38,9 @@ fn formulas(tally: Tally) -> Vec<f64> {
     ]
 }
 
-/// Per test: ten scores, ten ratios and ten similarities, each a z-score among these tests.
+/// Per test: ten scores, ten ratios and ten similarities.
 pub fn features(grid: &Grid, tests: &[usize]) -> Result<Rows> {
-    Ok(Scale::within(measures(
-        grid,
-        tests,
-        &scores(grid, &formulas),
-    )?))
+    measures(grid, tests, &scores(grid, &formulas))
 }
 
 /// Per group, each formula's value from 0 for the lowest in this run to 1 for the highest.
@@ -106,10 +101,11 @@ pub fn measures(grid: &Grid, tests: &[usize], scores: &Rows) -> Result<Rows> {
                 (sums[2], sums[3])
             };
             let distances = sums[4..].iter().zip(distances_from_nothing.row(formula));
-            let nearest = distances.map(|(a, b)| a + b).fold(f32::MAX, f32::min);
+            // How much of the squared distance from an empty test to a failing one this test has made up.
+            let closeness = distances.map(|(change, whole)| -change / whole.max(1e-6));
             row[formula] = total / lines.max(1.0);
             row[scores.width + formula] = sums[0] / suspicious_lines[formula].max(1.0);
-            row[2 * scores.width + formula] = 1.0 / (1.0 + nearest.max(0.0).sqrt());
+            row[2 * scores.width + formula] = closeness.fold(-1.0, f32::max);
         }
     }
     Ok(rows)
@@ -143,7 +139,7 @@ mod tests {
         // The first two lines are one group.
         let scores = Rows::new(1, vec![1.0, 0.25, 0.0]);
         let rows = measures(&grid, &matrix.passing, &scores).unwrap();
-        assert_eq!(rows.row(0), [1.0, 1.0, 1.0 / 1.25]);
-        assert_eq!(rows.row(1), [0.125, 0.0, 1.0 / (1.0 + 2f32.sqrt())]);
+        assert_eq!(rows.row(0), [1.0, 1.0, 2.0 / 2.0625]);
+        assert_eq!(rows.row(1), [0.125, 0.0, 0.0625 / 2.0625]);
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Scale, expert};
+use super::expert;
 use crate::nn::Rows;
 use crate::papers::grid::Grid;
 use crate::rank::formula::Tally;
@@ -44,13 +44,11 @@ fn terms(tally: Tally) -> Vec<f64> {
     ]
 }
 
-/// Per test, each a z-score among these tests.
+/// A row per test.
 pub fn features(grid: &Grid, tests: &[usize]) -> Result<Rows> {
     let scores = expert::scores(grid, &terms);
     let measures = expert::measures(grid, tests, &scores)?;
-    Ok(Scale::within(
-        measures.beside(&masking(grid, tests, &scores)),
-    ))
+    Ok(measures.beside(&masking(grid, tests, &scores)))
 }
 
 /// How likely a line is to hide a wrong value: comparisons and assignments lose the most.
@@ -63,7 +61,7 @@ fn masking_weight(line: &Line) -> f32 {
     }
 }
 
-/// Per test and term, the masking weight of the lines that it ran after its first suspicious one, in source order.
+/// Per test and term, the share of all masking weight that it ran after its first suspicious one, in source order.
 fn masking(grid: &Grid, tests: &[usize], scores: &Rows) -> Rows {
     let matrix = grid.matrix;
     let of_column = |column: usize| {
@@ -80,6 +78,7 @@ fn masking(grid: &Grid, tests: &[usize], scores: &Rows) -> Rows {
         )
     };
     let columns: Vec<(u32, f32)> = (0..matrix.columns()).map(of_column).collect();
+    let whole = columns.iter().map(|column| column.1).sum::<f32>().max(1.0);
     let mut rows = Rows::zeros(tests.len(), TERMS);
     for (row, &test) in rows.iter_mut().zip(tests) {
         let (mut seen, mut total) = (0, 0.0);
@@ -93,7 +92,7 @@ fn masking(grid: &Grid, tests: &[usize], scores: &Rows) -> Rows {
             }
         }
         for (cell, before) in row.iter_mut().zip(before) {
-            *cell = total - before.unwrap_or(total);
+            *cell = (total - before.unwrap_or(total)) / whole;
         }
     }
     rows

@@ -60,6 +60,13 @@ impl Scale {
         Self { means, factors }
     }
 
+    /// Scales down the columns from `start` on, which leaves their bits as they are.
+    pub fn soften(&mut self, start: usize, by: f32) {
+        self.factors[start..]
+            .iter_mut()
+            .for_each(|factor| *factor *= by);
+    }
+
     /// The z-scores of rows among themselves.
     pub fn within(rows: Rows) -> Rows {
         Self::fit(&rows).z_scores(rows)

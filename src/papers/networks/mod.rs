@@ -14,10 +14,6 @@ use crate::nn::{self, Dropout, Plan, Random, Rows, Weights};
 use crate::rank::{Labels, Ranker, RankerName};
 use crate::spectrum::Matrix;
 
-const PLAN: Plan = Plan {
-    steps: 200,
-    rate: 1e-3,
-};
 /// A batch has this many failing and as many passing tests.
 const HALF_BATCH: usize = 16;
 /// Groups of lines beyond these, the least suspicious by Ochiai, rank last.
@@ -86,7 +82,7 @@ impl<'a> Fitted<'a> {
         let network = shapes::build(name, inputs.len(), &mut weights)?;
         let mut dropout = Dropout::new(0.25, random);
         let (failing, passing) = Urn::both(matrix, labels);
-        nn::train(&weights, PLAN, &mut || {
+        nn::train(&weights.all, Plan::new(network.steps(), 1e-3), &mut || {
             let mut tests = failing.draw(random);
             tests.extend(passing.draw(random));
             let fails: Vec<bool> = (0..tests.len()).map(|index| index < HALF_BATCH).collect();

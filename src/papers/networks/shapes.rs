@@ -9,21 +9,43 @@ use crate::rank::RankerName;
 pub trait Network {
     /// Per test, the logit that it fails.
     fn logits(&self, tests: &Tensor, dropout: &mut Dropout) -> Result<Tensor>;
+
+    /// How long it trains.
+    fn steps(&self) -> usize;
 }
 
 pub fn build(name: RankerName, width: usize, weights: &mut Weights) -> Result<Box<dyn Network>> {
     Ok(match name {
-        RankerName::Mlp => Box::new(weights.stack(&[width, 96, 96, 96, 96, 1])?),
-        RankerName::CountDnn => Box::new(weights.stack(&[width, 100, 20, 1])?),
+        RankerName::Mlp => Box::new(Perceptron::new(width, &[96, 96, 96, 96, 1], weights)?),
+        RankerName::CountDnn => Box::new(Perceptron::new(width, &[100, 20, 1], weights)?),
         RankerName::Cnn => Box::new(Cnn::new(width, weights)?),
         RankerName::Rnn => Box::new(Rnn::new(width, weights)?),
         _ => bail!("{name:?} is not a network"),
     })
 }
 
-impl Network for Stack {
+struct Perceptron {
+    first: Dense,
+    others: Stack,
+}
+
+impl Perceptron {
+    fn new(width: usize, layers: &[usize], weights: &mut Weights) -> Result<Self> {
+        Ok(Self {
+            first: weights.quiet(width, layers[0])?,
+            others: weights.stack(layers)?,
+        })
+    }
+}
+
+impl Network for Perceptron {
+    fn steps(&self) -> usize {
+        200
+    }
+
     fn logits(&self, tests: &Tensor, dropout: &mut Dropout) -> Result<Tensor> {
-        self.dropping(tests, dropout)
+        let hidden = dropout.apply(&self.first.relu(tests)?)?;
+        self.others.dropping(&hidden, dropout)
     }
 }
 
@@ -48,6 +70,10 @@ impl Cnn {
 }
 
 impl Network for Cnn {
+    fn steps(&self) -> usize {
+        80
+    }
+
     fn logits(&self, tests: &Tensor, dropout: &mut Dropout) -> Result<Tensor> {
         let [first, second] = &self.convolutions;
         self.dense
@@ -72,7 +98,7 @@ impl Rnn {
         let mut cell = |inputs: usize| weights.dense((inputs + 1) * Self::STATE, Self::STATE);
         let layers = [[cell(1)?, cell(1)?], [cell(2)?, cell(2)?]];
         let readers = (0..Self::STRETCHES)
-            .map(|_| weights.dense(width.div_ceil(Self::STRETCHES), Self::STATE));
+            .map(|_| weights.quiet(width.div_ceil(Self::STRETCHES), Self::STATE));
         Ok(Self {
             readers: readers.collect::<Result<_>>()?,
             layers,
@@ -92,6 +118,10 @@ impl Rnn {
 }
 
 impl Network for Rnn {
+    fn steps(&self) -> usize {
+        80
+    }
+
     fn logits(&self, tests: &Tensor, dropout: &mut Dropout) -> Result<Tensor> {
         let stretches = padded(tests, Self::STRETCHES)?.chunk(Self::STRETCHES, 1)?;
         let read = |(reader, stretch): (&Dense, &Tensor)| dropout.apply(&reader.linear(stretch)?);

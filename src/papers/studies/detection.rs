@@ -11,7 +11,7 @@ use super::{StudyOptions, open_encoder, plot};
 use crate::detect::DetectorName;
 use crate::papers::augment::{Augmenter, Balancer, Classes};
 use crate::papers::detectors::judge::{Judge, THRESHOLD};
-use crate::papers::detectors::{self, space::Space};
+use crate::papers::detectors::{self, Target, space::Space};
 use crate::progress;
 use crate::study::corpus::Entry;
 use crate::study::metrics::{FlagSummary, Flags, mean, percent};
@@ -148,6 +148,7 @@ impl<'a> Study<'a> {
     fn measure_split(&self, split: &Split, index: usize, share: f64) -> Result<Vec<Vec<Flags>>> {
         let (detector, encoding, seed) =
             (self.trained[index], self.options.features, self.corpus.seed);
+        let target = split.part.map_or(Target::OtherBugs, |_| Target::SameBug);
         let keys = |bugs: &[usize]| {
             bugs.iter()
                 .map(|&bug| &*self.bugs[bug].key)
@@ -167,7 +168,7 @@ impl<'a> Study<'a> {
             if rows.is_empty() || held_out.iter().all(|bug| bug.rows.is_empty()) {
                 return Ok(None);
             }
-            let space = Space::fit(detector, encoding, &rows, &is_cc, seed)?;
+            let space = Space::fit(detector, target, encoding, &rows, &is_cc, seed)?;
             let placed = held_out.into_iter().map(|bug| {
                 Ok(Examples {
                     rows: space.place(&bug.rows)?,
@@ -193,6 +194,7 @@ impl<'a> Study<'a> {
                     };
                     let judge = Judge::fit(
                         detector,
+                        target,
                         &balancer.balance(augmenter)?,
                         augmenter.aligns(),
                         seed,
