@@ -115,7 +115,7 @@ impl<'a> Reasons<'a> {
             if *order.last.get(position)? == failure.end? {
                 Some((0, format!("last line run before the {end}")))
             } else if *order.first_step.get(position)? == last_step? {
-                Some((1, format!("first run in the last call before the {end}")))
+                Some((1, format!("run only in the last call before the {end}")))
             } else if *order.last_step.get(position)? == last_step? {
                 Some((2, format!("run in the last call before the {end}")))
             } else {
@@ -157,7 +157,7 @@ impl<'a> Reasons<'a> {
         let names_it = |(failure, _): (&Failure, usize)| {
             words(&self.case.test(failure.test).name).contains(&wanted)
         };
-        (self.runs(column).any(names_it)).then(|| format!("a failing test is named after {name}"))
+        (self.runs(column).any(names_it)).then(|| "named like a failing test".to_owned())
     }
 
     fn spectrum(&self, column: usize) -> String {

@@ -13,7 +13,7 @@ fn the_broken_line_comes_first_with_its_reasons_and_its_lucky_test() {
     assert_eq!(best["source"], "total += discount;");
     assert_holds(
         &best["reasons"],
-        "first run in the last call before the assertion",
+        "run only in the last call before the assertion",
     );
     assert_holds(
         &best["reasons"],
