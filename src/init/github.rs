@@ -16,6 +16,9 @@ const WORKFLOW: &str = include_str!("../../plugin-templates/github/faultline.yml
 const WORKFLOWS: &str = ".github/workflows";
 /// The release workflow sets this to the repository and tag that a binary was built from.
 const RELEASED_AS: Option<&str> = option_env!("FAULTLINE_RELEASED_AS");
+/// Options that run one shard's test classes, from what the Action offers.
+const MAVEN_SPLIT: &str = r#" -Dsurefire.excludesFile="$FAULTLINE_SHARD_EXCLUDES" -Dfailsafe.excludesFile="$FAULTLINE_SHARD_EXCLUDES""#;
+const GRADLE_SPLIT: &str = r#" --init-script "$FAULTLINE_SHARD_SCRIPT""#;
 const DEFAULT_JAVA: &str = "21";
 
 pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) -> Result<Plan> {
@@ -28,17 +31,20 @@ pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) ->
             "--action takes OWNER/REPOSITORY@REF, or ./FOLDER for a copy in this repository"
         );
     }
-    // A YAML string that GitHub does not search for expressions.
-    let yaml = |text: &str| serde_json::to_string(&text.replace("${{", "${{ '${{' }}"));
+    let split = match (shards, build.is_gradle) {
+        (None, _) => "",
+        (Some(_), true) => GRADLE_SPLIT,
+        (Some(_), false) => MAVEN_SPLIT,
+    };
     let mut templates = Environment::new();
     templates.add_template("workflow", WORKFLOW)?;
     let workflow = templates.get_template("workflow")?.render(context! {
         action => action.as_deref(),
         shards => shards.map(NonZeroU8::get),
         tool => if build.is_gradle { "gradle" } else { "maven" },
-        command => yaml(&build.command)?,
-        folder => (!build.folder.is_empty()).then(|| yaml(&build.folder)).transpose()?,
-        branch => yaml(&default_branch(&build.checkout))?,
+        command => yaml(&format!("{}{split}", build.command)),
+        folder => (!build.folder.is_empty()).then(|| yaml(&build.folder)),
+        branch => yaml(&default_branch(&build.checkout)),
         java => java_version(&build.checkout.join(&build.folder)),
     })?;
     let mut next = "Commit and push it. A pull request with failing tests then gets the suspects as a comment.".to_owned();
@@ -53,6 +59,16 @@ pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) ->
         }],
         next,
     })
+}
+
+/// A YAML string, quoted only where it must be.
+fn yaml(text: &str) -> String {
+    let is_plain = pattern(r#"^([a-zA-Z]|\./)[\w ./="$-]*[\w"]$"#).is_match(text)
+        && !pattern("(?i)^(true|false|null|yes|no|on|off)$").is_match(text);
+    match is_plain {
+        true => text.to_owned(),
+        false => format!("'{}'", text.replace('\'', "''")),
+    }
 }
 
 fn pattern(literal: &str) -> Regex {

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Fuzzes each parser, or those named, for SECONDS_EACH seconds. Needs a C++ compiler for libFuzzer.
+# An input that fails is kept as target/failed-<parser>-*.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+cp ../Cargo.lock .
+RUSTC_WRAPPER=$PWD/rustc.sh cargo build --release --quiet --target-dir target
+(($#)) || set -- seeds/*
+for seed in "$@"; do
+  name=$(basename "$seed")
+  mkdir -p "target/corpus/$name"
+  cp "seeds/$name" "target/corpus/$name/"
+  folder=$(mktemp -d)
+  status=0
+  FUZZ_TARGET=$name FUZZ_FOLDER=$folder RAYON_NUM_THREADS=1 target/release/faultline-fuzz "target/corpus/$name" \
+    -max_total_time="${SECONDS_EACH:-120}" -timeout=20 -artifact_prefix="target/failed-$name-" 2>"target/$name.log" || status=$?
+  rm -rf "$folder"
+  echo "$name: $(tail -n 1 "target/$name.log")"
+  ((status == 0)) || failed=1
+done
+exit "${failed:-0}"
