@@ -15,12 +15,21 @@ const COVERAGE: &[u8] = include_bytes!("seeds/lcov");
 pub fn parse(target: &str, bytes: &[u8], folder: &Path) -> bool {
     let files = match target {
         "diff" => return Change::parse(&text::decode(bytes)).is_ok(),
-        "trace" => return Trace::parse(&text::decode(bytes)).frames().filter_map(|frame| frame.package_path()).count() > 0,
+        "trace" => {
+            return Trace::parse(&text::decode(bytes))
+                .frames()
+                .filter_map(|frame| frame.package_path())
+                .count()
+                > 0;
+        }
         "spectrum" => return spectrum::file::read_from(bytes).map(check).is_ok(),
         "junit" => vec![("results.xml", bytes), ("total", COVERAGE)],
         "gzoltar" => {
             let mut parts = bytes.splitn(3, |&byte| byte == b'~');
-            Vec::from(["matrix.txt", "spectra.csv", "tests.csv"].map(|name| (name, parts.next().unwrap_or_default())))
+            Vec::from(
+                ["matrix.txt", "spectra.csv", "tests.csv"]
+                    .map(|name| (name, parts.next().unwrap_or_default())),
+            )
         }
         "recording" => vec![("jvm.faultline", bytes)],
         _ => vec![("results.xml", RESULTS), ("total", bytes)],

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::input::{Bytes, MAX_PIECE_BYTES};
+use crate::text::one_line;
 
 const MAX_DEPTH: usize = 256;
 /// Text beyond this is skipped.
@@ -133,7 +134,8 @@ impl<'a> Xml<'a> {
                     Err(quick_xml::Error::Syntax(_)) if self.reader.get_ref().has_ended() => {
                         bail!("it is cut off")
                     }
-                    Err(error) => bail!("{}", crate::text::one_line(&error.to_string(), 200)),
+                    Err(quick_xml::Error::Io(cause)) => bail!("{cause}"),
+                    Err(error) => bail!("{}", one_line(&format!("{:#}", anyhow!(error)), 200)),
                 };
             self.depth += 1;
             ensure!(

@@ -7,7 +7,9 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{checkout, commit_all, copy_tree, faultline, git, output_with, refusal, stdout_with, write};
+use crate::support::{
+    checkout, commit_all, copy_tree, faultline, git, output_with, refusal, stdout_with, write,
+};
 
 const HOOK: &str = ".git/hooks/pre-push";
 
@@ -22,7 +24,13 @@ fn clone_with_remote() -> (TempDir, PathBuf) {
 }
 
 fn init(folder: &Path, arguments: &[&str]) -> String {
-    stdout_with(0, faultline(folder).args(["init", "hook"]).args(arguments).env("GIT_CONFIG_GLOBAL", "/dev/null"))
+    stdout_with(
+        0,
+        faultline(folder)
+            .args(["init", "hook"])
+            .args(arguments)
+            .env("GIT_CONFIG_GLOBAL", "/dev/null"),
+    )
 }
 
 /// What a push prints, with or without faultline on the PATH.
@@ -30,10 +38,19 @@ fn push(status: i32, work: &Path, refspec: &str, has_faultline: bool) -> String 
     let binary = PathBuf::from(faultline(work).get_program());
     let path = std::env::var_os("PATH").unwrap();
     let others = std::env::split_paths(&path).filter(|folder| !folder.join("faultline").exists());
-    let path = has_faultline.then(|| binary.parent().unwrap().to_owned()).into_iter().chain(others);
+    let path = has_faultline
+        .then(|| binary.parent().unwrap().to_owned())
+        .into_iter()
+        .chain(others);
     let mut command = Command::new("git");
-    command.args(["push", "origin", refspec]).current_dir(work).env("GIT_CONFIG_GLOBAL", "/dev/null");
-    let output = output_with(status, command.env("PATH", std::env::join_paths(path).unwrap()));
+    command
+        .args(["push", "origin", refspec])
+        .current_dir(work)
+        .env("GIT_CONFIG_GLOBAL", "/dev/null");
+    let output = output_with(
+        status,
+        command.env("PATH", std::env::join_paths(path).unwrap()),
+    );
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
@@ -45,7 +62,10 @@ fn a_red_build_stops_the_push_with_its_suspects() {
     assert!(init(&work.join("back end"), &[]).contains("mvn -B test"));
     let said = push(1, &work, "HEAD:main", true);
     assert!(said.contains("Most likely broken"), "{said}");
-    assert_eq!(git(&work, &["status", "--porcelain", "--", ":!*/target/"]), "");
+    assert_eq!(
+        git(&work, &["status", "--porcelain", "--", ":!*/target/"]),
+        ""
+    );
     init(&work, &["--undo"]);
     assert!(!work.join(HOOK).exists());
 }
@@ -63,11 +83,17 @@ fn the_users_hook_keeps_working_and_comes_back_unchanged() {
     let said = push(0, &work, "HEAD:refs/heads/topic", false);
     assert!(said.contains("it's tested\ntheirs saw HEAD"), "{said}");
     let said = push(0, &work, ":topic", false);
-    assert!(!said.contains("tested") && said.contains("theirs saw (delete)"), "{said}");
+    assert!(
+        !said.contains("tested") && said.contains("theirs saw (delete)"),
+        "{said}"
+    );
 
     init(&work, &["--undo"]);
     assert_eq!(fs::read_to_string(work.join(HOOK)).unwrap(), theirs);
-    assert_eq!(work.join(HOOK).metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    assert_eq!(
+        work.join(HOOK).metadata().unwrap().permissions().mode() & 0o777,
+        0o750
+    );
 }
 
 #[test]
@@ -78,7 +104,10 @@ fn hooks_that_it_cannot_safely_join_are_refused() {
     assert!(refused().contains("not executable"));
     fs::set_permissions(work.join(HOOK), Permissions::from_mode(0o755)).unwrap();
     assert!(refused().contains("not a shell script"));
-    git(&work, &["config", "core.hooksPath", folder.path().to_str().unwrap()]);
+    git(
+        &work,
+        &["config", "core.hooksPath", folder.path().to_str().unwrap()],
+    );
     assert!(refused().contains("other repositories may share"));
     git(&work, &["config", "core.hooksPath", ".husky/_"]);
     assert!(init(&work, &[]).starts_with("Wrote .husky/pre-push"));

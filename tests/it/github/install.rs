@@ -27,13 +27,24 @@ fn with_release(checksum: Option<&str>) -> (GitHub, TempDir) {
     script(folder.path(), "tools/cargo", CARGO);
     script(folder.path(), "release/faultline", "echo released binary");
     let mut pack = Command::new("bash");
-    pack.arg(checkout("action/pack.sh")).args(["release", "dist"]).current_dir(&folder);
-    output_with(0, pack.envs([("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "X64")]));
+    pack.arg(checkout("action/pack.sh"))
+        .args(["release", "dist"])
+        .current_dir(&folder);
+    output_with(
+        0,
+        pack.envs([("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "X64")]),
+    );
     let archive = fs::read(folder.path().join("dist").join(ARCHIVE)).unwrap();
-    let digest: String = Sha256::digest(&archive).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest: String = Sha256::digest(&archive)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     let sums = format!("{}  {ARCHIVE}\n", checksum.unwrap_or(&digest));
     let address = |name| format!("/acme/faultline/releases/download/{TAG}/{name}");
-    github.state().files.extend([(address(ARCHIVE), archive), (address("SHA256SUMS"), sums.into())]);
+    github.state().files.extend([
+        (address(ARCHIVE), archive),
+        (address("SHA256SUMS"), sums.into()),
+    ]);
     (github, folder)
 }
 
@@ -41,7 +52,14 @@ fn use_action(github: &GitHub, folder: &Path, reference: &str, command: &str) ->
     let mut job = Job::new(folder, folder, &github.url);
     job.contexts["github"]["action_repository"] = "acme/faultline".into();
     job.contexts["github"]["action_ref"] = reference.into();
-    job.variables.insert("PATH", format!("{}:{}", folder.join("tools").display(), std::env::var("PATH").unwrap()));
+    job.variables.insert(
+        "PATH",
+        format!(
+            "{}:{}",
+            folder.join("tools").display(),
+            std::env::var("PATH").unwrap()
+        ),
+    );
     job.run(json!({"binary": "", "run": command}))
 }
 
@@ -50,7 +68,10 @@ fn a_tag_gets_its_release() {
     let (github, folder) = with_release(None);
     for reference in [TAG, TAG.split('.').next().unwrap()] {
         let log = use_action(&github, folder.path(), reference, "true").log;
-        assert!(log.contains("released binary") && !log.contains("compiling"), "{log}");
+        assert!(
+            log.contains("released binary") && !log.contains("compiling"),
+            "{log}"
+        );
     }
 }
 
@@ -58,15 +79,26 @@ fn a_tag_gets_its_release() {
 fn a_release_with_a_wrong_checksum_is_never_run() {
     let (github, folder) = with_release(Some(&"0".repeat(64)));
     let log = use_action(&github, folder.path(), TAG, "true").log;
-    assert!(log.contains("does not match its checksum") && log.contains("built binary") && !log.contains("released binary"), "{log}");
+    assert!(
+        log.contains("does not match its checksum")
+            && log.contains("built binary")
+            && !log.contains("released binary"),
+        "{log}"
+    );
 }
 
 #[test]
 fn a_branch_is_built_once_and_then_comes_from_the_cache() {
     let (github, folder) = with_release(None);
     let [first, second] = [(); 2].map(|()| use_action(&github, folder.path(), "main", "true").log);
-    assert!(first.contains("compiling") && first.contains("built binary"), "{first}");
-    assert!(!second.contains("compiling") && second.contains("built binary"), "{second}");
+    assert!(
+        first.contains("compiling") && first.contains("built binary"),
+        "{first}"
+    );
+    assert!(
+        !second.contains("compiling") && second.contains("built binary"),
+        "{second}"
+    );
     assert!(github.state().requests.is_empty());
 }
 
@@ -75,8 +107,17 @@ fn without_a_binary_the_tests_still_run_and_decide() {
     let (github, folder) = with_release(None);
     script(folder.path(), "tools/cargo", "exit 101");
     for status in [0, 3] {
-        let finished = use_action(&github, folder.path(), "main", &format!("echo tested\nexit {status}"));
-        assert!(finished.log.contains("could not be installed") && finished.log.contains("tested"), "{}", finished.log);
+        let finished = use_action(
+            &github,
+            folder.path(),
+            "main",
+            &format!("echo tested\nexit {status}"),
+        );
+        assert!(
+            finished.log.contains("could not be installed") && finished.log.contains("tested"),
+            "{}",
+            finished.log
+        );
         assert_eq!(finished.status, status);
     }
 }

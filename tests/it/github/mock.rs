@@ -41,7 +41,11 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(status: u16, body: Value) -> Self {
-        Self { status, body: body.to_string().into(), ..Self::default() }
+        Self {
+            status,
+            body: body.to_string().into(),
+            ..Self::default()
+        }
     }
 
     pub fn header(mut self, name: &'static str, value: impl ToString) -> Self {
@@ -55,7 +59,11 @@ impl GitHub {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let url = format!("http://{}", server.server_addr());
         let state = Arc::new(Mutex::new(State::default()));
-        let github = Self { url: url.clone(), server: server.clone(), state: state.clone() };
+        let github = Self {
+            url: url.clone(),
+            server: server.clone(),
+            state: state.clone(),
+        };
         std::thread::spawn(move || {
             for mut request in server.incoming_requests() {
                 let answer = state.lock().unwrap().answer(&url, &mut request);
@@ -75,7 +83,11 @@ impl GitHub {
 
     pub fn comments(&self) -> Vec<String> {
         let state = self.state();
-        state.comments.iter().map(|comment| comment["body"].as_str().unwrap().to_owned()).collect()
+        state
+            .comments
+            .iter()
+            .map(|comment| comment["body"].as_str().unwrap().to_owned())
+            .collect()
     }
 }
 
@@ -89,7 +101,9 @@ impl State {
     pub fn add_comment(&mut self, author: Option<&str>, body: &str) -> Value {
         let id = self.comments.len();
         let user = json!({"login": author.unwrap_or("github-actions[bot]"), "type": if author.is_some() { "User" } else { "Bot" }});
-        self.comments.push(json!({"id": id, "body": body, "user": user, "html_url": format!("comment-{id}")}));
+        self.comments.push(
+            json!({"id": id, "body": body, "user": user, "html_url": format!("comment-{id}")}),
+        );
         self.comments[id].clone()
     }
 
@@ -111,24 +125,46 @@ impl State {
         let refusal = |status, message| Answer::new(status, json!({"message": message}));
         let path = request.url().to_owned();
         if let Some(file) = self.files.get(&path) {
-            return Answer { status: 200, body: file.clone(), ..Answer::default() };
+            return Answer {
+                status: 200,
+                body: file.clone(),
+                ..Answer::default()
+            };
         }
-        let is_token = |header: &Header| header.field.equiv("Authorization") && header.value == format!("Bearer {TOKEN}");
+        let is_token = |header: &Header| {
+            header.field.equiv("Authorization") && header.value == format!("Bearer {TOKEN}")
+        };
         if !request.headers().iter().any(is_token) {
             return refusal(401, "Bad credentials");
         }
         let sent: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
         let body = sent["body"].as_str().unwrap_or_default();
         match (method, path.strip_prefix(ISSUES).unwrap_or(&path)) {
-            ("GET", "/api/v3/user") if self.user.is_some() => Answer::new(200, json!({"login": self.user})),
-            ("GET", list) if list.starts_with("/7/comments?per_page=100") => {
-                let page: usize = list.split_once("&page=").map_or(1, |query| query.1.parse().unwrap());
-                let comments = self.comments.chunks(PAGE_SIZE).nth(page - 1).unwrap_or_default();
-                let link = |page, relation| format!("<{url}{ISSUES}/7/comments?per_page=100&page={page}>; rel=\"{relation}\"");
-                let next = (self.comments.len() > page * PAGE_SIZE).then(|| format!(", {}", link(page + 1, "next")));
-                Answer::new(200, json!(comments)).header("Link", link(1, "first") + &next.unwrap_or_default())
+            ("GET", "/api/v3/user") if self.user.is_some() => {
+                Answer::new(200, json!({"login": self.user}))
             }
-            _ if self.is_read_only || method == "GET" => refusal(403, "Resource not accessible by integration"),
+            ("GET", list) if list.starts_with("/7/comments?per_page=100") => {
+                let page: usize = list
+                    .split_once("&page=")
+                    .map_or(1, |query| query.1.parse().unwrap());
+                let comments = self
+                    .comments
+                    .chunks(PAGE_SIZE)
+                    .nth(page - 1)
+                    .unwrap_or_default();
+                let link = |page, relation| {
+                    format!(
+                        "<{url}{ISSUES}/7/comments?per_page=100&page={page}>; rel=\"{relation}\""
+                    )
+                };
+                let next = (self.comments.len() > page * PAGE_SIZE)
+                    .then(|| format!(", {}", link(page + 1, "next")));
+                Answer::new(200, json!(comments))
+                    .header("Link", link(1, "first") + &next.unwrap_or_default())
+            }
+            _ if self.is_read_only || method == "GET" => {
+                refusal(403, "Resource not accessible by integration")
+            }
             _ if body.chars().count() > 65_536 => refusal(422, "Body is too long"),
             ("POST", "/7/comments") => Answer::new(201, self.add_comment(self.user, body)),
             ("PATCH", comment) => {

@@ -48,7 +48,11 @@ impl Step {
     fn new(github: &GitHub, report: &Value) -> Self {
         let folder = tempfile::tempdir().unwrap();
         write(folder.path(), "report.json", report.to_string());
-        write(folder.path(), "event.json", json!({"pull_request": {"number": 7}}).to_string());
+        write(
+            folder.path(),
+            "event.json",
+            json!({"pull_request": {"number": 7}}).to_string(),
+        );
         let mut command = faultline(folder.path());
         on_github(command.args(["github", "report.json"]), &github.url);
         command
@@ -69,7 +73,11 @@ impl Step {
     fn run(&mut self) -> String {
         let output = output_with(0, &mut self.command);
         let log = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(![&log, &self.file("summary"), &self.file("outputs")].iter().any(|text| text.contains(TOKEN)));
+        assert!(
+            ![&log, &self.file("summary"), &self.file("outputs")]
+                .iter()
+                .any(|text| text.contains(TOKEN))
+        );
         log
     }
 

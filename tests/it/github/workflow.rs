@@ -3,12 +3,17 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{checkout, copy_tree, faultline, git, output_with, refusal, skip, stdout_with, write};
+use crate::support::{
+    checkout, copy_tree, faultline, git, output_with, refusal, skip, stdout_with, write,
+};
 
 const WORKFLOW: &str = ".github/workflows/faultline.yml";
 
 fn init(folder: &Path, arguments: &[&str]) -> String {
-    stdout_with(0, faultline(folder).args(["init", "github"]).args(arguments))
+    stdout_with(
+        0,
+        faultline(folder).args(["init", "github"]).args(arguments),
+    )
 }
 
 fn workflow(root: &Path) -> String {
@@ -19,9 +24,14 @@ fn workflow(root: &Path) -> String {
 fn it_is_safe_to_repeat_keeps_edits_and_can_be_undone() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    assert!(init(root, &["--dry-run"]).starts_with("Would write") && !root.join(".github").exists());
+    assert!(
+        init(root, &["--dry-run"]).starts_with("Would write") && !root.join(".github").exists()
+    );
     let said = init(root, &[]);
-    assert!(said.starts_with("Wrote .github") && said.contains("FAULTLINE_REPOSITORY"), "{said}");
+    assert!(
+        said.starts_with("Wrote .github") && said.contains("FAULTLINE_REPOSITORY"),
+        "{said}"
+    );
     assert!(init(root, &[]).contains("is up to date"));
     assert!(init(root, &["--undo"]).starts_with("Removed") && !root.join(".github").exists());
     assert!(init(root, &["--undo"]).contains("nothing to undo"));
@@ -29,12 +39,29 @@ fn it_is_safe_to_repeat_keeps_edits_and_can_be_undone() {
     write(root, WORKFLOW, "name: mine\n");
     assert!(init(root, &[]).starts_with("Kept") && init(root, &["--undo"]).starts_with("Kept"));
     assert_eq!(workflow(root), "name: mine\n");
-    init(root, &["--force", "--action", "acme/tools/faultline@v1", "--", "mvn", "verify", "-Dname=it's: #1"]);
+    init(
+        root,
+        &[
+            "--force",
+            "--action",
+            "acme/tools/faultline@v1",
+            "--",
+            "mvn",
+            "verify",
+            "-Dname=it's: #1",
+        ],
+    );
     let parsed: serde_json::Value = serde_norway::from_str(&workflow(root)).unwrap();
-    assert_eq!(parsed["jobs"]["test"]["steps"][2]["with"]["run"], r"mvn verify '-Dname=it'\''s: #1'");
+    assert_eq!(
+        parsed["jobs"]["test"]["steps"][2]["with"]["run"],
+        r"mvn verify '-Dname=it'\''s: #1'"
+    );
     init(root, &["--undo", "--force"]);
     assert!(!root.join(WORKFLOW).exists());
-    assert!(refusal(faultline(root).args(["init", "github", "--action", "faultline"])).contains("OWNER/REPOSITORY@REF"));
+    assert!(
+        refusal(faultline(root).args(["init", "github", "--action", "faultline"]))
+            .contains("OWNER/REPOSITORY@REF")
+    );
 }
 
 #[test]
@@ -42,12 +69,29 @@ fn it_finds_the_build_its_jdk_and_a_reference_that_is_in_use() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
     git(root, &["init", "--quiet"]);
-    write(root, "back end/build.gradle.kts", "java.toolchain.languageVersion = JavaLanguageVersion.of(25)");
+    write(
+        root,
+        "back end/build.gradle.kts",
+        "java.toolchain.languageVersion = JavaLanguageVersion.of(25)",
+    );
     write(root, "back end/gradlew", "");
-    write(root, ".github/workflows/old.yml", "steps:\n  - uses: acme/faultline@v0.1.0\n");
+    write(
+        root,
+        ".github/workflows/old.yml",
+        "steps:\n  - uses: acme/faultline@v0.1.0\n",
+    );
     init(&root.join("back end"), &[]);
-    for line in ["uses: acme/faultline@v0.1.0", "run: ./gradlew test", "working-directory: back end", "java-version: \"25\""] {
-        assert!(workflow(root).contains(line), "{line} in {}", workflow(root));
+    for line in [
+        "uses: acme/faultline@v0.1.0",
+        "run: ./gradlew test",
+        "working-directory: back end",
+        "java-version: \"25\"",
+    ] {
+        assert!(
+            workflow(root).contains(line),
+            "{line} in {}",
+            workflow(root)
+        );
     }
 }
 

@@ -28,14 +28,31 @@ fn an_unreadable_file_is_named_and_the_rest_is_used() {
         for (name, text) in &files {
             write(folder.path(), &format!("good/{name}"), text);
             if name != "results.xml" {
-                let kept = if *name == files[0].0 { text.len() - 20.min(text.len() / 3) } else { text.len() };
+                let kept = if *name == files[0].0 {
+                    text.len() - 20.min(text.len() / 3)
+                } else {
+                    text.len()
+                };
                 write(folder.path(), &format!("cut/{name}"), &text[..kept]);
             }
         }
         let spectrum = imported(folder.path(), &["."]);
-        assert_eq!(described(&spectrum), expected(&example(), format.has_counts), "{}", format.name);
-        let [notice] = &spectrum.notices[..] else { panic!("{}: {:?}", format.name, spectrum.notices) };
-        assert!(notice.starts_with("Cannot read") && notice.replace('\\', "/").contains(&format!("cut/{}", files[0].0)), "{notice}");
+        assert_eq!(
+            described(&spectrum),
+            expected(&example(), format.has_counts),
+            "{}",
+            format.name
+        );
+        let [notice] = &spectrum.notices[..] else {
+            panic!("{}: {:?}", format.name, spectrum.notices)
+        };
+        assert!(
+            notice.starts_with("Cannot read")
+                && notice
+                    .replace('\\', "/")
+                    .contains(&format!("cut/{}", files[0].0)),
+            "{notice}"
+        );
     }
 }
 
@@ -43,11 +60,19 @@ fn an_unreadable_file_is_named_and_the_rest_is_used() {
 fn the_results_before_a_cut_are_kept() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "a.info", COVERAGE);
-    write(folder.path(), "TEST-a.xml", "<testsuite>\n<testcase name='t'/>\n<testcase name='u'><failure>half");
+    write(
+        folder.path(),
+        "TEST-a.xml",
+        "<testsuite>\n<testcase name='t'/>\n<testcase name='u'><failure>half",
+    );
     write(folder.path(), "TEST-b.xml", "");
     let spectrum = imported(folder.path(), &["."]);
     assert_eq!(described(&spectrum), [".t Passed a.c:1*1"]);
-    assert!(spectrum.notices[0].ends_with("TEST-a.xml: line 3: it is cut off."), "{:?}", spectrum.notices);
+    assert!(
+        spectrum.notices[0].ends_with("TEST-a.xml: line 3: it is cut off."),
+        "{:?}",
+        spectrum.notices
+    );
     assert!(spectrum.notices[1].contains("TEST-b.xml"));
 }
 
@@ -66,11 +91,28 @@ fn a_missing_path_is_misuse_even_beside_good_ones() {
 fn input_past_a_limit_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    write(root, "entities.xml", "<!DOCTYPE coverage [<!ENTITY a 'aa'><!ENTITY b '&a;&a;'>]><coverage><sources>&b;</sources></coverage>");
-    write(root, "deep.xml", format!("<coverage><sources>{}", "<a>".repeat(100_000)));
-    write(root, "range.json", r#"{"tests":[{"uniformPath":"t","paths":[{"files":[{"fileName":"A","coveredLines":"1-4000000000"}]}]}]}"#);
+    write(
+        root,
+        "entities.xml",
+        "<!DOCTYPE coverage [<!ENTITY a 'aa'><!ENTITY b '&a;&a;'>]><coverage><sources>&b;</sources></coverage>",
+    );
+    write(
+        root,
+        "deep.xml",
+        format!("<coverage><sources>{}", "<a>".repeat(100_000)),
+    );
+    write(
+        root,
+        "range.json",
+        r#"{"tests":[{"uniformPath":"t","paths":[{"files":[{"fileName":"A","coveredLines":"1-4000000000"}]}]}]}"#,
+    );
     write_packed(root, "bomb.xml", ["<coverage><sources>", " ", ""], 4000);
-    write_packed(root, "tag.xml", ["<coverage><sources/><a b='", "x", "'/></coverage>"], 70);
+    write_packed(
+        root,
+        "tag.xml",
+        ["<coverage><sources/><a b='", "x", "'/></coverage>"],
+        70,
+    );
     write_packed(root, "line.info", ["TN:", "x", "\n"], 70);
     for (name, cause) in [
         ("entities.xml", "declares XML entities"),
@@ -81,7 +123,10 @@ fn input_past_a_limit_is_refused_by_name() {
         ("line.info", "longer than the limit of 64 MiB"),
     ] {
         let message = refused(root, &[name]);
-        assert!(message.contains(name) && message.contains(cause), "{message}");
+        assert!(
+            message.contains(name) && message.contains(cause),
+            "{message}"
+        );
     }
 }
 
@@ -90,11 +135,26 @@ fn input_past_a_limit_is_refused_by_name() {
 fn captured_output_of_100_mb_is_read_in_half_that_memory() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "a.info", COVERAGE);
-    let (open, close) = ("<testsuite><testcase name='t'><system-out>", "</system-out><failure/></testcase></testsuite>");
-    write_packed(folder.path(), "cdata.xml", [&format!("{open}<![CDATA["), "a <b> ]] c\n", &format!("]]>{close}")], 100);
+    let (open, close) = (
+        "<testsuite><testcase name='t'><system-out>",
+        "</system-out><failure/></testcase></testsuite>",
+    );
+    write_packed(
+        folder.path(),
+        "cdata.xml",
+        [
+            &format!("{open}<![CDATA["),
+            "a <b> ]] c\n",
+            &format!("]]>{close}"),
+        ],
+        100,
+    );
     write_packed(folder.path(), "text.xml", [open, "plain log\n", close], 100);
     let mut capped = std::process::Command::new("sh");
-    capped.args(["-c", "ulimit -d 50000 && exec \"$0\" export . --to run.jsonl"]);
+    capped.args([
+        "-c",
+        "ulimit -d 50000 && exec \"$0\" export . --to run.jsonl",
+    ]);
     capped.arg(crate::support::faultline(folder.path()).get_program());
     crate::support::output_with(0, capped.current_dir(&folder).env("RAYON_NUM_THREADS", "2"));
     let spectrum = imported(folder.path(), &["run.jsonl"]);

@@ -11,7 +11,11 @@ fn covering(line: u32) -> String {
 
 fn folder_with(cases: &str, coverage: &[&str]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    write(folder.path(), "TEST-x.xml", format!("<testsuite name='wrong.Suite' tests='99'>{cases}</testsuite>"));
+    write(
+        folder.path(),
+        "TEST-x.xml",
+        format!("<testsuite name='wrong.Suite' tests='99'>{cases}</testsuite>"),
+    );
     for (path, line) in coverage.iter().zip(1..) {
         write(folder.path(), path, covering(line));
     }
@@ -30,8 +34,15 @@ fn a_test_may_be_named_by_its_file_or_folder_in_any_usual_spelling() {
         "coverage-add_int_1.info",
     ] {
         let spectrum = imported(folder_with(cases, &[path]).path(), &["."]);
-        assert_eq!(described(&spectrum)[0], "shop.CartTest$Big.add(int)[1] Passed a.c:1*1", "{path}");
-        assert_eq!(spectrum.notices, ["Found no coverage for 1 test: shop.TaxTest.other."]);
+        assert_eq!(
+            described(&spectrum)[0],
+            "shop.CartTest$Big.add(int)[1] Passed a.c:1*1",
+            "{path}"
+        );
+        assert_eq!(
+            spectrum.notices,
+            ["Found no coverage for 1 test: shop.TaxTest.other."]
+        );
     }
 }
 
@@ -39,15 +50,36 @@ fn a_test_may_be_named_by_its_file_or_folder_in_any_usual_spelling() {
 fn what_fits_several_tests_or_none_is_reported_and_not_guessed() {
     let cases = "<testcase classname='A' name='empty'/><testcase classname='A' name='both'/><testcase classname='B' name='both'/>\
                  <testcase classname='A' name='[1] x'/><testcase classname='A' name='[1] x'><failure/></testcase>";
-    let folder = folder_with(cases, &["A/empty.info", "C/empty.info", "u/both.info", "u/[1] x.info", "u/gone.info"]);
+    let folder = folder_with(
+        cases,
+        &[
+            "A/empty.info",
+            "C/empty.info",
+            "u/both.info",
+            "u/[1] x.info",
+            "u/gone.info",
+        ],
+    );
     let spectrum = imported(folder.path(), &["."]);
     assert_eq!(
         described(&spectrum),
-        ["A.empty Passed a.c:1*1", "A.both Passed", "B.both Passed", "A.[1] x Passed", "A.[1] x Failed"]
+        [
+            "A.empty Passed a.c:1*1",
+            "A.both Passed",
+            "B.both Passed",
+            "A.[1] x Passed",
+            "A.[1] x Failed"
+        ]
     );
     let notices = spectrum.notices.join("\n");
-    assert!(notices.contains("no test result has such a name: C/empty, u/gone."), "{notices}");
-    assert!(notices.contains("several different test results have such a name: u/[1] x, u/both."), "{notices}");
+    assert!(
+        notices.contains("no test result has such a name: C/empty, u/gone."),
+        "{notices}"
+    );
+    assert!(
+        notices.contains("several different test results have such a name: u/[1] x, u/both."),
+        "{notices}"
+    );
     assert_eq!(analyze(folder.path(), &["."])["status"], "red");
 }
 
@@ -56,17 +88,34 @@ fn retries_and_skips_keep_their_meaning() {
     let cases = "<testcase classname='A' name='flaky'><flakyFailure><stackTrace>once</stackTrace></flakyFailure></testcase>\
                  <testcase classname='A' name='red'><error>a &lt; <![CDATA[b ]]]]><![CDATA[> c]]><system-out>noise</system-out></error><rerunError>again</rerunError></testcase>\
                  <testcase classname='A' name='off'><skipped/></testcase>";
-    let spectrum = imported(folder_with(cases, &["flaky.info", "red.info"]).path(), &["."]);
-    assert_eq!(described(&spectrum), ["A.flaky Flaky a.c:1*1", "A.red Failed a.c:2*1", "A.off Skipped"]);
+    let spectrum = imported(
+        folder_with(cases, &["flaky.info", "red.info"]).path(),
+        &["."],
+    );
+    assert_eq!(
+        described(&spectrum),
+        [
+            "A.flaky Flaky a.c:1*1",
+            "A.red Failed a.c:2*1",
+            "A.off Skipped"
+        ]
+    );
     assert_eq!(spectrum.tests[1].trace.as_deref(), Some("a < b ]]> c"));
     assert!(spectrum.notices.is_empty());
 }
 
 #[test]
 fn a_whole_suite_report_is_refused_with_the_command_that_helps() {
-    let folder = folder_with("<testcase name='a'><failure/></testcase><testcase name='b'/>", &["out/lcov.info"]);
+    let folder = folder_with(
+        "<testcase name='a'><failure/></testcase><testcase name='b'/>",
+        &["out/lcov.info"],
+    );
     let message = refused(folder.path(), &["."]);
-    assert!(message.contains("lcov.info is one coverage report for a whole suite") && message.contains("faultline run --"), "{message}");
+    assert!(
+        message.contains("lcov.info is one coverage report for a whole suite")
+            && message.contains("faultline run --"),
+        "{message}"
+    );
     assert!(refused(folder.path(), &["TEST-x.xml"]).contains("no coverage per test"));
     write(folder.path(), "out/second.info", covering(2));
     assert!(refused(folder.path(), &["out"]).contains("no JUnit XML says which tests failed"));
@@ -75,14 +124,21 @@ fn a_whole_suite_report_is_refused_with_the_command_that_helps() {
 
 #[test]
 fn our_reports_fixtures_other_xml_and_copies_add_nothing() {
-    let folder = folder_with("<testcase classname='A' name='t'><failure/></testcase>", &["t.info"]);
+    let folder = folder_with(
+        "<testcase classname='A' name='t'><failure/></testcase>",
+        &["t.info"],
+    );
     let root = folder.path();
     let first = analyze(root, &[".", "--out", "out"]);
     let fixture = "<testsuite><testcase name='fixture'/></testsuite>";
     write(root, "pom.xml", "<project/>");
     write(root, "src/test/resources/TEST-a.xml", fixture);
     write(root, "target/test-classes/TEST-a.xml", fixture);
-    write(root, "failsafe-summary.xml", "<failsafe-summary><completed>1</completed></failsafe-summary>");
+    write(
+        root,
+        "failsafe-summary.xml",
+        "<failsafe-summary><completed>1</completed></failsafe-summary>",
+    );
     write(root, "truth.json", "{\"format\":\"faultline-spectrum\"");
     write(root, "copy/t.info", covering(1));
     std::fs::copy(root.join("TEST-x.xml"), root.join("copy/TEST-x.xml")).unwrap();

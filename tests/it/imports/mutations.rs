@@ -9,15 +9,42 @@ use proptest::test_runner::TestRunner;
 
 use crate::support::{checkout, seeded};
 
-const INSERTIONS: [&[u8]; 12] = [b"", b"0", b"4294967295", b"99999999999999999999", b"-", b",", b"\n", b"\"", b"<", b"/>", b"\xc3\xa9", b"\xff\xff\xff\xff\x7f"];
+const INSERTIONS: [&[u8]; 12] = [
+    b"",
+    b"0",
+    b"4294967295",
+    b"99999999999999999999",
+    b"-",
+    b",",
+    b"\n",
+    b"\"",
+    b"<",
+    b"/>",
+    b"\xc3\xa9",
+    b"\xff\xff\xff\xff\x7f",
+];
 
 #[test]
 fn no_parser_panics_or_yields_a_broken_spectrum() {
-    for seed in checkout("fuzz/seeds").read_dir().unwrap().map(Result::unwrap) {
-        let (target, bytes) = (seed.file_name().into_string().unwrap(), std::fs::read(seed.path()).unwrap());
+    for seed in checkout("fuzz/seeds")
+        .read_dir()
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        let (target, bytes) = (
+            seed.file_name().into_string().unwrap(),
+            std::fs::read(seed.path()).unwrap(),
+        );
         let folder = tempfile::tempdir().unwrap();
-        assert!(targets::parse(&target, &bytes, folder.path()), "the seed {target} is refused");
-        let edit = (any::<Index>(), 0..6_usize, prop::sample::select(&INSERTIONS[..]));
+        assert!(
+            targets::parse(&target, &bytes, folder.path()),
+            "the seed {target} is refused"
+        );
+        let edit = (
+            any::<Index>(),
+            0..6_usize,
+            prop::sample::select(&INSERTIONS[..]),
+        );
         let damage = |edits: Vec<(Index, usize, &[u8])>| {
             let mut bytes = bytes.clone();
             for (at, removed, inserted) in edits {
@@ -27,6 +54,8 @@ fn no_parser_panics_or_yields_a_broken_spectrum() {
             targets::parse(&target, &bytes, folder.path());
             Ok(())
         };
-        TestRunner::new(seeded(300)).run(&prop::collection::vec(edit, 1..4), damage).expect(&target);
+        TestRunner::new(seeded(300))
+            .run(&prop::collection::vec(edit, 1..4), damage)
+            .expect(&target);
     }
 }

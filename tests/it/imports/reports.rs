@@ -17,19 +17,44 @@ fn junit_xml_keeps_real_outcomes_and_carries_the_findings() {
         json!({"class": "U", "name": "off", "outcome": "skipped", "lines": []}),
     ];
     let folder = tempfile::tempdir().unwrap();
-    write(folder.path(), "run.spectrum.jsonl", rows.map(|row| format!("{row}\n")).concat());
-    assert_eq!(analyze(folder.path(), &[".", "--out", "out"])["tests"][1]["cc"], true);
+    write(
+        folder.path(),
+        "run.spectrum.jsonl",
+        rows.map(|row| format!("{row}\n")).concat(),
+    );
+    assert_eq!(
+        analyze(folder.path(), &[".", "--out", "out"])["tests"][1]["cc"],
+        true
+    );
     let xml = std::fs::read_to_string(folder.path().join("out/junit.xml")).unwrap();
     assert!(!xml.contains(['\u{1b}', '\u{0}', '\u{ffff}']));
-    assert_eq!(xml.matches("name=\"faultline.cc\" value=\"true\"").count(), 1);
-    assert!(xml.contains("passed by luck") && xml.contains("name=\"faultline.suspect.1\" value=\"Cart.java:7\""));
+    assert_eq!(
+        xml.matches("name=\"faultline.cc\" value=\"true\"").count(),
+        1
+    );
+    assert!(
+        xml.contains("passed by luck")
+            && xml.contains("name=\"faultline.suspect.1\" value=\"Cart.java:7\"")
+    );
 
     // Under another name, the file is read as any runner's would be.
-    write(folder.path(), "theirs.xml", xml.replacen("faultline report", "theirs", 1));
+    write(
+        folder.path(),
+        "theirs.xml",
+        xml.replacen("faultline report", "theirs", 1),
+    );
     let mut cases = Vec::new();
     junit::read(&folder.path().join("theirs.xml"), |case| cases.push(case)).unwrap();
     let outcomes: Vec<_> = cases.iter().map(|case| case.outcome).collect();
-    assert_eq!(outcomes, [Outcome::Failed, Outcome::Passed, Outcome::Flaky, Outcome::Skipped]);
+    assert_eq!(
+        outcomes,
+        [
+            Outcome::Failed,
+            Outcome::Passed,
+            Outcome::Flaky,
+            Outcome::Skipped
+        ]
+    );
     assert_eq!(cases[0].name, "a<b>&\"c\" ]]> \u{fffd}");
     assert_eq!(cases[1].seconds, Some(0.25));
     let text = cases[0].trace.as_deref().unwrap();
