@@ -31,7 +31,7 @@ pub fn parse(target: &str, bytes: &[u8], folder: &Path) -> bool {
                     .map(|name| (name, parts.next().unwrap_or_default())),
             )
         }
-        "recording" => vec![("jvm.faultline", bytes)],
+        "recording" => vec![("faultline.recording", bytes)],
         _ => vec![("results.xml", RESULTS), ("total", bytes)],
     };
     for (name, content) in files {

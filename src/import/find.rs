@@ -156,6 +156,10 @@ pub fn kind_of(path: &Path) -> Result<Kind> {
     Ok(match by_content {
         Kind::Unknown if name.contains(".spectrum.jsonl") => Kind::Spectrum,
         Kind::Unknown if name.starts_with("TEST-") && name.ends_with(".xml") => Kind::Junit,
+        Kind::Unknown if name.contains(".gcov.json") => Kind::Gcov,
+        Kind::Unknown if name == "matrix.txt" && path.with_file_name("spectra.csv").exists() => {
+            Kind::GzoltarMatrix
+        }
         kind => kind,
     })
 }

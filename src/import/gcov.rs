@@ -1,6 +1,6 @@
 //! What `gcov --json-format` writes for one test.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -35,10 +35,11 @@ struct Line {
 }
 
 pub fn read(bytes: Bytes, names: Vec<String>, collector: &mut Collector) -> Result<()> {
-    let mut hits = Hits::new();
+    let (mut hits, mut is_empty) = (Hits::new(), true);
     // With `--stdout`, gcov writes one document after another.
     for document in serde_json::Deserializer::from_reader(input::json_text(bytes)).into_iter() {
         let document: Document = document?;
+        is_empty = false;
         for file in document.files {
             let mut listing =
                 Listing::new(&file.file, document.current_working_directory.as_deref());
@@ -70,5 +71,6 @@ pub fn read(bytes: Bytes, names: Vec<String>, collector: &mut Collector) -> Resu
             collector.list(listing, &mut hits)?;
         }
     }
+    ensure!(!is_empty, "it is empty");
     collector.add_named(names, coverage(hits, Repeats::Add))
 }

@@ -13,6 +13,7 @@ use crate::spectrum::{
 };
 use crate::text;
 
+const TEST_ROW: &str = "a test's row must read like `shop.CartTest#total,PASS,1200,`";
 const TESTS_HEADER: &str = "name,outcome";
 
 /// Which of the three files begins with these two lines.
@@ -143,7 +144,7 @@ fn read_columns(bytes: Bytes) -> Result<(Program, Renumbering, usize)> {
         }
         let column = Column::parse(&line).with_context(|| {
             let line = text::one_line(&line, 80);
-            format!("{line:?} names no source line (run GZoltar with the granularity `line`)")
+            format!("{line:?} is no source line, such as `shop$Cart#total():42`. GZoltar writes those with the granularity `line`")
         })?;
         ensure!(
             ids.len() < MAX_SOURCE_LINES,
@@ -186,6 +187,7 @@ fn read_rows(bytes: Bytes, width: usize) -> Result<Vec<Test>> {
         });
         Ok(())
     })?;
+    ensure!(!tests.is_empty(), "it is empty");
     Ok(tests)
 }
 
@@ -245,13 +247,17 @@ fn name_rows(bytes: Bytes, tests: &mut [Test]) -> Result<()> {
     let (mut row, mut name) = (0, String::new());
     input::for_each_line(bytes, |line| {
         let line = String::from_utf8_lossy(line);
-        if row == 0 && line.starts_with(TESTS_HEADER) {
-            return Ok(());
-        }
+
         let Some((name_end, outcome, rest)) = split_result(&line) else {
-            // A parameterized test's name can hold line breaks.
-            ensure!(name.len() < 1 << 20, "it names no PASS or FAIL");
-            name.extend([&line, " "]);
+            // A parameterized test's name can hold line breaks. Any other such line is a heading.
+            if !name.is_empty()
+                || line
+                    .split_once('#')
+                    .is_some_and(|(class, _)| !class.is_empty() && !class.contains(' '))
+            {
+                ensure!(name.len() < 1 << 20, "{TEST_ROW}");
+                name.extend([&line, " "]);
+            }
             return Ok(());
         };
         let test = tests
@@ -275,7 +281,7 @@ fn name_rows(bytes: Bytes, tests: &mut [Test]) -> Result<()> {
     })?;
     ensure!(
         row == tests.len(),
-        "it names {}, but the matrix has {}",
+        "it names {}, but the matrix has {}: {TEST_ROW}",
         text::count(row, "test"),
         text::count(tests.len(), "row")
     );

@@ -72,8 +72,9 @@ pub fn read_cases(reports: &[&Path], problems: &mut Vec<String>) -> Vec<Case> {
 }
 
 pub struct Matched {
-    /// The cases in their order, each with its coverage if that was found.
-    pub cases: Vec<(Case, Option<Coverage>)>,
+    pub cases: Vec<Case>,
+    /// By the index of its case.
+    parts: FxHashMap<usize, Vec<Coverage>>,
     /// Coverage that no case's name fits.
     pub nameless: Vec<String>,
     /// Coverage that fits different tests, or attempts with different outcomes.
@@ -114,12 +115,9 @@ pub fn match_up(unmatched: Vec<Unmatched>, cases: Vec<Case>) -> Matched {
             _ => nameless.push(names.swap_remove(0)),
         }
     }
-    let cases = cases
-        .into_iter()
-        .enumerate()
-        .map(|(at, case)| (case, parts.remove(&at).map(union)));
     Matched {
-        cases: cases.collect(),
+        cases,
+        parts,
         nameless,
         ambiguous,
     }
@@ -213,11 +211,11 @@ fn words(name: &str) -> String {
 
 impl Matched {
     pub fn is_empty(&self) -> bool {
-        self.cases.iter().all(|(_, coverage)| coverage.is_none())
+        self.parts.is_empty()
     }
 
     /// The tests, with notices of all that could not be matched.
-    pub fn into_tests(self, keep_uncovered: bool, notices: &mut Vec<String>) -> Vec<Test> {
+    pub fn into_tests(mut self, keep_uncovered: bool, notices: &mut Vec<String>) -> Vec<Test> {
         let reasons = [
             (&self.nameless, "no test result has such a name"),
             (
@@ -232,12 +230,12 @@ impl Matched {
                 listed(names)
             ));
         }
-        let (mut tests, mut uncovered) = (Vec::new(), Vec::new());
-        for (case, coverage) in self
-            .cases
-            .into_iter()
-            .filter(|case| keep_uncovered || case.1.is_some())
-        {
+        let (mut tests, mut uncovered) = (Vec::with_capacity(self.cases.len()), Vec::new());
+        for (at, case) in self.cases.into_iter().enumerate() {
+            let coverage = self.parts.remove(&at).map(union);
+            if coverage.is_none() && !keep_uncovered {
+                continue;
+            }
             if coverage.is_none() && case.outcome != Outcome::Skipped {
                 uncovered.push(tests.len());
             }

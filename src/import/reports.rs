@@ -59,13 +59,19 @@ pub fn read(
             return explain(reports, &matched);
         }
         // Beside tests with outcomes of their own, the other results are most likely those same tests.
-        tests.extend(matched.into_tests(tests.is_empty(), &mut notices));
+        let mut found = matched.into_tests(tests.is_empty(), &mut notices);
+        found.splice(..0, tests);
+        tests = found;
     }
-    Ok(Some(Spectrum {
+    let mut spectrum = Spectrum {
         program,
         tests,
         notices,
-    }))
+    };
+    if reports.iter().any(|report| report.kind == Kind::Teamscale) {
+        teamscale::acquit_test_code(&mut spectrum);
+    }
+    Ok(Some(spectrum))
 }
 
 fn read_one(report: &Found, collector: &mut Collector) -> Result<()> {
@@ -108,7 +114,10 @@ fn explain<T>(reports: &[&Found], matched: &outcomes::Matched) -> Result<T> {
         .iter()
         .map(|report| report.path.display().to_string())
         .collect();
-    let paths = listed(&paths);
+    let paths = match &paths[..] {
+        [only] => only.clone(),
+        all => format!("{} and {}", all[0], count(all.len() - 1, "other file")),
+    };
     if !matched.ambiguous.is_empty() {
         bail!(
             "the coverage in {paths} fits several different test results ({}): name it after the test's class and name",
@@ -122,7 +131,7 @@ fn explain<T>(reports: &[&Found], matched: &outcomes::Matched) -> Result<T> {
     }
     let cause = match matched.cases.first() {
         None => "no JUnit XML says which tests failed: name its file or folder too".to_owned(),
-        Some((case, _)) => format!(
+        Some(case) => format!(
             "none is named after a test in the JUnit XML: the coverage has names like {:?}, and the tests like {:?}",
             matched.nameless[0],
             format!("{}.{}", case.class, case.name)

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::collect::{Collector, Hits, Identity, Listing};
 use super::input::{self, Bytes, line_number};
-use crate::spectrum::{Coverage, Outcome, Test};
+use crate::spectrum::{Coverage, Outcome, Spectrum, Test};
 
 /// A range stands for many lines in a few bytes, so sizes are checked before any is spelled out.
 const MAX_LINES_IN_FILE: u64 = 1_000_000;
@@ -132,6 +133,8 @@ fn coverage(folders: &[Folder], collector: &mut Collector) -> Result<Coverage> {
                 file.file_name
             );
             let mut listing = Listing::new(&path, None);
+            // Only lines that ran are listed, so shards that list other lines are not of other code.
+            listing.file.digest = Some("unknown".to_owned());
             file.covered_lines
                 .iter()
                 .flatten()
@@ -140,6 +143,31 @@ fn coverage(folders: &[Folder], collector: &mut Collector) -> Result<Coverage> {
         }
     }
     Ok(Coverage::from_lines(hits.iter().map(|hit| hit.0).collect()))
+}
+
+/// Teamscale lists the tests' own classes too, and a failing test's body would top every ranking.
+pub fn acquit_test_code(spectrum: &mut Spectrum) {
+    if spectrum
+        .tests
+        .iter()
+        .all(|test| test.outcome != Outcome::Failed)
+    {
+        return;
+    }
+    let outer_class = |test: &Test| {
+        test.class
+            .split('$')
+            .next()
+            .unwrap_or_default()
+            .replace('.', "/")
+    };
+    let test_files: FxHashSet<_> = spectrum.tests.iter().map(outer_class).collect();
+    spectrum.retain_files(|file| {
+        !file
+            .path
+            .rsplit_once('.')
+            .is_some_and(|(stem, _)| test_files.contains(stem))
+    });
 }
 
 /// Splits `shop/CartTest/total(a/b)`.

@@ -2,11 +2,12 @@
 //!
 //! Viewers show a failure's text, and most show `system-out`. Properties carry the same for scripts.
 
-use std::io::Write;
-use std::time::Duration;
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite, XmlString};
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::{ElementWriter, Writer};
 use rustc_hash::FxHashMap;
 
 use super::{RankedLine, Report, TestResult, percent};
@@ -18,135 +19,213 @@ pub const NAME: &str = "faultline report";
 /// Every failure repeats its suspects, so a large `--top` must not multiply the file's size.
 const MAX_SUSPECTS: usize = 10;
 
+type Out<'a> = BufWriter<&'a mut dyn Write>;
+
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let mut suspects_of = FxHashMap::default();
     for group in &report.groups {
         suspects_of.extend(group.tests.iter().map(|&test| (test, &group.lines[..])));
     }
-    let (mut suites, mut index) = (Vec::new(), FxHashMap::default());
+    let (mut suites, mut index): (Vec<Vec<usize>>, _) = (Vec::new(), FxHashMap::default());
     for (at, test) in report.tests.iter().enumerate() {
         let suite = *index.entry((&test.module, &test.class)).or_insert_with(|| {
-            let mut suite = TestSuite::new(xml(if test.class.is_empty() {
-                "tests"
-            } else {
-                &test.class
-            }));
-            suite.add_properties(
-                test.module
-                    .iter()
-                    .map(|module| ("module".into(), xml(module))),
-            );
-            suites.push(suite);
+            suites.push(Vec::new());
             suites.len() - 1
         });
-        let suspects = suspects_of.get(&at).copied().unwrap_or(report.top_lines());
-        suites[suite].add_test_case(case(
-            report,
-            test,
-            &suspects[..suspects.len().min(MAX_SUSPECTS)],
-        ));
+        suites[suite].push(at);
     }
-    for suite in &mut suites {
-        suite.time = suite
-            .test_cases
-            .iter()
-            .filter_map(|case| case.time)
-            .reduce(Duration::saturating_add);
-    }
-    let mut document = quick_junit::Report::new(NAME);
-    document.add_test_suites(suites);
-    Ok(document.serialize(out)?)
-}
-
-fn case(report: &Report, test: &TestResult, suspects: &[RankedLine]) -> TestCase {
-    let suspects = if test.outcome == Outcome::Failed && !test.ignored {
-        suspects
-    } else {
-        &[]
+    let suite = |xml: &mut Writer<Out>, members: &[usize]| {
+        let first = &report.tests[members[0]];
+        let name = if first.class.is_empty() {
+            "tests"
+        } else {
+            &first.class
+        };
+        let tests = members.iter().map(|&at| &report.tests[at]);
+        with_totals(xml.create_element("testsuite"), name, tests).write_inner_content(|xml| {
+            properties(
+                xml,
+                Vec::from_iter(
+                    first
+                        .module
+                        .clone()
+                        .map(|module| ("module".to_owned(), module)),
+                ),
+            )?;
+            members.iter().try_for_each(|at| {
+                let suspects = suspects_of.get(at).copied().unwrap_or(report.top_lines());
+                case(xml, report, &report.tests[*at], suspects)
+            })
+        })?;
+        Ok(())
     };
-    let mut case = TestCase::new(xml(&test.name), status(test, suspects));
-    case.set_classname(xml(&test.class));
-    case.time = test
-        .seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    for (line, place) in suspects.iter().zip(1..) {
-        case.add_property((
-            format!("faultline.suspect.{place}").into(),
-            xml(&line.location()),
-        ));
-    }
-    if test.ignored {
-        case.add_property(("faultline.ignored", "true"));
-    }
-    if test.cc {
-        case.add_property(("faultline.cc", "true"));
-        case.add_property((
-            "faultline.cc_probability",
-            &*format!("{:.3}", test.cc_probability),
-        ));
-        let ran = test.cc_lines.iter().filter_map(|&at| report.lines.get(at));
-        let ran: String = ran.map(describe).collect();
-        case.set_system_out(xml(&format!(
-            "faultline: this test probably passed by luck (coincidentally correct, {}). Strengthen its assertions.\n{}{ran}",
-            percent(test.cc_probability),
-            if ran.is_empty() { "" } else { "It ran these suspect lines and did not notice:\n" }
-        )));
-    }
-    case
+    let mut xml = Writer::new_with_indent(BufWriter::new(out), ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    with_totals(xml.create_element("testsuites"), NAME, report.tests.iter())
+        .write_inner_content(|xml| suites.iter().try_for_each(|members| suite(xml, members)))?;
+    writeln!(xml.get_mut())?;
+    Ok(xml.get_mut().flush()?)
 }
 
-fn status(test: &TestResult, suspects: &[RankedLine]) -> TestCaseStatus {
+fn with_totals<'a, 't, W>(
+    element: ElementWriter<'a, W>,
+    name: &str,
+    tests: impl Iterator<Item = &'t TestResult> + Clone,
+) -> ElementWriter<'a, W> {
+    let with = |outcome| {
+        tests
+            .clone()
+            .filter(|test| test.outcome == outcome)
+            .count()
+            .to_string()
+    };
+    let seconds = tests
+        .clone()
+        .filter_map(|test| test.seconds)
+        .fold(0.0, |sum, more| sum + more);
+    element.with_attributes([
+        ("name", &*legal(name)),
+        ("tests", &tests.clone().count().to_string()),
+        ("failures", &with(Outcome::Failed)),
+        ("errors", "0"),
+        ("skipped", &with(Outcome::Skipped)),
+        ("time", &format!("{seconds:.3}")),
+    ])
+}
+
+fn case(
+    xml: &mut Writer<Out>,
+    report: &Report,
+    test: &TestResult,
+    suspects: &[RankedLine],
+) -> io::Result<()> {
+    let time = test.seconds.map(|seconds| format!("{seconds:.3}"));
+    let element = (xml.create_element("testcase"))
+        .with_attributes([
+            ("name", &*legal(&test.name)),
+            ("classname", &legal(&test.class)),
+        ])
+        .with_attributes(time.as_deref().map(|time| ("time", time)));
+    if test.outcome == Outcome::Passed && !test.cc {
+        return element.write_empty().map(drop);
+    }
+    let is_evidence = test.outcome == Outcome::Failed && !test.ignored;
+    let suspects = &suspects[..suspects
+        .len()
+        .min(if is_evidence { MAX_SUSPECTS } else { 0 })];
+    let places = (1..)
+        .zip(suspects)
+        .map(|(place, line): (u32, _)| (format!("faultline.suspect.{place}"), line.location()));
+    let flags = [
+        (test.ignored, "faultline.ignored", "true".to_owned()),
+        (test.cc, "faultline.cc", "true".to_owned()),
+        (
+            test.cc,
+            "faultline.cc_probability",
+            format!("{:.3}", test.cc_probability),
+        ),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter(|flag| flag.0)
+        .map(|(_, name, value)| (name.to_owned(), value));
+    element.write_inner_content(|xml| {
+        properties(xml, places.chain(flags).collect())?;
+        outcome(xml, test, suspects)?;
+        if test.cc {
+            text(xml.create_element("system-out"), &advice(report, test))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+fn outcome(xml: &mut Writer<Out>, test: &TestResult, suspects: &[RankedLine]) -> io::Result<()> {
+    let name = match test.outcome {
+        Outcome::Passed => return Ok(()),
+        Outcome::Skipped => return xml.create_element("skipped").write_empty().map(drop),
+        Outcome::Flaky => "flakyFailure",
+        Outcome::Failed => "failure",
+    };
     let trace = test.trace.as_deref().unwrap_or_default();
-    let parsed = Trace::parse(trace);
-    let exception = parsed
+    let kind = Trace::parse(trace)
         .exceptions
         .first()
-        .map(|e| e.kind)
-        .filter(|kind| !kind.is_empty());
-    let message = test.message.as_deref().map(xml);
-    match test.outcome {
-        Outcome::Passed => TestCaseStatus::success(),
-        Outcome::Skipped => TestCaseStatus::skipped(),
-        Outcome::Flaky => {
-            let mut attempt = TestRerun::new(NonSuccessKind::Failure);
-            (attempt.message, attempt.ty) = (message, exception.map(xml));
-            attempt.stack_trace = test.trace.as_deref().map(xml);
-            let mut status = TestCaseStatus::success();
-            status.add_rerun(attempt);
-            status
-        }
-        Outcome::Failed => TestCaseStatus::NonSuccess {
-            kind: NonSuccessKind::Failure,
-            message,
-            ty: exception.map(xml),
-            // Before the trace, since viewers cut long text off.
-            description: Some(xml(&match suspects {
-                [] => trace.to_owned(),
-                _ => format!(
-                    "faultline suspects:\n{}\n{trace}",
-                    suspects.iter().map(describe).collect::<String>()
-                ),
-            })),
-            reruns: Default::default(),
-        },
+        .map(|exception| legal(exception.kind));
+    let message = test.message.as_deref().map(legal);
+    let element = (xml.create_element(name))
+        .with_attributes(message.as_deref().map(|message| ("message", message)))
+        .with_attributes(kind.as_deref().map(|kind| ("type", kind)));
+    match (test.outcome, suspects) {
+        (Outcome::Flaky, _) => element
+            .write_inner_content(|xml| text(xml.create_element("stackTrace"), trace))
+            .map(drop),
+        (_, []) => text(element, trace),
+        // Before the trace, since viewers cut long text off.
+        _ => text(
+            element,
+            &format!("faultline suspects:\n{}\n{trace}", describe(suspects)),
+        ),
     }
 }
 
-fn describe(line: &RankedLine) -> String {
-    let source = line.source.as_deref().unwrap_or_default();
-    let text = format!(
-        "  {:>3} {} ({})  {source}",
-        line.rank_label(),
-        line.location(),
-        line.score_label()
-    );
-    format!("{}\n", text.trim_end())
+fn advice(report: &Report, test: &TestResult) -> String {
+    let ran = describe(test.cc_lines.iter().filter_map(|&at| report.lines.get(at)));
+    format!(
+        "faultline: this test probably passed by luck (coincidentally correct, {}). Strengthen its assertions.\n{}{ran}",
+        percent(test.cc_probability),
+        if ran.is_empty() {
+            ""
+        } else {
+            "It ran these suspect lines and did not notice:\n"
+        }
+    )
 }
 
-/// [`XmlString`] drops tabs and control characters, but keeps two more that XML forbids.
-fn xml(text: &str) -> XmlString {
-    XmlString::new(
-        text.replace('\t', "    ")
-            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"),
-    )
+fn describe<'a>(lines: impl IntoIterator<Item = &'a RankedLine>) -> String {
+    let row = |line: &RankedLine| {
+        let source = line.source.as_deref().unwrap_or_default();
+        let row = format!(
+            "  {:>3} {} ({})  {source}",
+            line.rank_label(),
+            line.location(),
+            line.score_label()
+        );
+        format!("{}\n", row.trim_end())
+    };
+    lines.into_iter().map(row).collect()
+}
+
+fn properties(xml: &mut Writer<Out>, properties: Vec<(String, String)>) -> io::Result<()> {
+    if !properties.is_empty() {
+        xml.create_element("properties")
+            .write_inner_content(|xml| {
+                properties.iter().try_for_each(|(name, value)| {
+                    let attributes = [("name", &**name), ("value", &legal(value))];
+                    xml.create_element("property")
+                        .with_attributes(attributes)
+                        .write_empty()
+                        .map(drop)
+                })
+            })?;
+    }
+    Ok(())
+}
+
+fn text(element: ElementWriter<Out>, text: &str) -> io::Result<()> {
+    element
+        .write_text_content(BytesText::new(&legal(text)))
+        .map(drop)
+}
+
+/// The text without terminal colours and the characters that XML forbids.
+fn legal(text: &str) -> Cow<'_, str> {
+    let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    match text.contains(is_forbidden) {
+        true => anstream::adapter::strip_str(text)
+            .to_string()
+            .replace(is_forbidden, "")
+            .into(),
+        false => text.into(),
+    }
 }

@@ -14,7 +14,9 @@ fn plain_ochiai_matches_an_independent_implementation_on_the_corpus() {
         .arg(corpus.join("../../tools/score.py"))
         .arg(env!("CARGO_BIN_EXE_faultline"))
         .arg(&corpus);
-    scorer.args(["--skip", "Chart", "--", "--ranker", "ochiai", "--cc", "keep"]);
+    scorer.args([
+        "--skip", "Chart", "--", "--ranker", "ochiai", "--cc", "keep",
+    ]);
     let figures: Value = serde_json::from_slice(&output_with(0, &mut scorer).stdout).unwrap();
     assert_eq!(
         [&figures["top1"], &figures["top5"], &figures["mfr"]],

@@ -109,7 +109,7 @@ fn gzoltar_names_may_hold_commas_dollars_and_line_breaks() {
         ),
         (
             "tests.csv",
-            "name,outcome,runtime,stacktrace\nT#t[a,PASS,b\nc],FAIL,2000000,x.Oops: a,PASS,1, at x.T.t(T.java:9)\n",
+            "sep=,\nNAME,OUTCOME\nT#t[a,PASS,b\nc],FAIL,2000000,x.Oops: a,PASS,1, at x.T.t(T.java:9)\n",
         ),
     ]);
     assert_eq!(
@@ -159,6 +159,18 @@ fn teamscale_attempts_that_disagree_are_flaky_and_a_missing_result_comes_from_ju
             "T.u(a/b) Flaky A.java:1*1 A.java:2*1",
             "T.t Passed A.java:3*1 A.java:4*1"
         ]
+    );
+}
+
+#[test]
+fn teamscale_does_not_blame_the_failing_test_itself() {
+    let files = r#"[{"fileName":"Cart.java","coveredLines":"1"},{"fileName":"CartTest.java","coveredLines":"9"}]"#;
+    let report = format!(
+        r#"{{"tests":[{{"uniformPath":"shop/CartTest$Big/t","result":"FAILURE","paths":[{{"path":"shop","files":{files}}}]}}]}}"#
+    );
+    assert_eq!(
+        described(&import(&[("t.json", &report)])),
+        ["shop.CartTest$Big.t Failed shop/Cart.java:1*1"]
     );
 }
 

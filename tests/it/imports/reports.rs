@@ -55,7 +55,7 @@ fn junit_xml_keeps_real_outcomes_and_carries_the_findings() {
             Outcome::Skipped
         ]
     );
-    assert_eq!(cases[0].name, "a<b>&\"c\" ]]> \u{fffd}");
+    assert_eq!(cases[0].name, "a<b>&\"c\" ]]> ");
     assert_eq!(cases[1].seconds, Some(0.25));
     let text = cases[0].trace.as_deref().unwrap();
     assert!(text.find("Cart.java:7").unwrap() < text.find("x.Oops: <no>").unwrap());
