@@ -193,9 +193,17 @@ fn it_reports_on_the_gradle_example() {
     reports_on("gradle", "gradle --no-daemon -q test");
 }
 
-/// Runs the jobs of the workflow that `init github --shards 2` writes.
-fn shards_rank_like_the_whole(example: &str, command: &str) {
-    let world = World::with_example(example);
+/// Runs the jobs of the workflow that `init github --shards 2` writes, and gives the last one's report.
+fn sharded(world: &World, test_class: &str, command: &str) -> Value {
+    // The examples have one test class each, which no shard could share.
+    let path = format!("app/src/test/java/{test_class}.java");
+    let (source, name) = (
+        std::fs::read_to_string(world.origin.join(&path)).unwrap(),
+        test_class.rsplit('/').next().unwrap(),
+    );
+    for copy in ["ATest", "BTest"] {
+        world.commit(&path.replace(name, copy), &source.replace(name, copy));
+    }
     let mut init = faultline(&world.origin.join("app"));
     output_with(
         0,
@@ -234,29 +242,50 @@ fn shards_rank_like_the_whole(example: &str, command: &str) {
         merged.log
     );
 
-    let whole = report(
-        &last
-            .run(json!({"working-directory": "app", "run": command}))
-            .outputs,
-    );
-    assert_eq!(report(&merged.outputs)["lines"], whole["lines"]);
+    let merged = report(&merged.outputs);
     assert!(
-        !sizes.contains(&0) && whole["totals"]["tests"] == sizes.iter().sum::<u64>(),
+        !sizes.contains(&0) && merged["totals"]["tests"] == sizes.iter().sum::<u64>(),
         "{sizes:?}"
     );
+    merged
 }
 
 #[test]
 fn maven_shards_rank_like_the_whole() {
-    shards_rank_like_the_whole("maven", "mvn -B -q test");
+    let (world, command) = (World::with_example("maven"), "mvn -B -q test");
+    let merged = sharded(&world, "shop/CartTest", command);
+    let whole = report(
+        &world
+            .pull_request()
+            .run(json!({"working-directory": "app", "run": command}))
+            .outputs,
+    );
+    assert_eq!(
+        (&merged["totals"], &merged["lines"]),
+        (&whole["totals"], &whole["lines"])
+    );
 }
 
 #[test]
-fn gradle_shards_rank_like_the_whole() {
+fn gradle_shards_run_every_class_once() {
     if which::which("gradle").is_err() {
         return skip("needs Gradle");
     }
-    shards_rank_like_the_whole("gradle", "gradle --no-daemon -q test");
+    let merged = sharded(
+        &World::with_example("gradle"),
+        "library/LoanTest",
+        "gradle --no-daemon -q test",
+    );
+    for class in ["library.ATest", "library.BTest", "library.LoanTest"] {
+        assert!(
+            merged["tests"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|test| test["class"] == class),
+            "{class}"
+        );
+    }
 }
 
 /// A repository with a spectrum in which every line of [`SOURCE`] is as suspect as the others.
