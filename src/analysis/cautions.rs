@@ -155,7 +155,8 @@ fn from_change(case: &Case, test: &TestResult) -> Option<Cause> {
         return edit;
     }
     let changed = |is_kind: fn(&str) -> bool| {
-        let file = files.iter().find(|file| is_kind(&file.path));
+        let file = (files.iter())
+            .find(|file| is_kind(&file.path) && case.sources.concerns_build(&file.path));
         file.map(|file| text::one_line(&file.path, 200))
     };
     (changed(is_build_file).map(Cause::BuildFile))

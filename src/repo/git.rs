@@ -151,8 +151,21 @@ impl Checkout {
             bases.push(base(fork, &description));
         }
         bases.extend(own.map(|own| base(own, "since the last commit")));
+        bases.extend(
+            self.before_push(head)
+                .map(|before| base(before, "in this push")),
+        );
         bases.extend(parent.map(|parent| base(parent, "in the last commit")));
         bases
+    }
+
+    /// Where the branch stood before the push that CI is building, as the Action and GitLab announce it.
+    fn before_push(&self, head: &Commit) -> Option<Commit<'_>> {
+        let names = ["FAULTLINE_BEFORE_PUSH", "CI_COMMIT_BEFORE_SHA"];
+        let before = names
+            .iter()
+            .find_map(|name| self.commit(&std::env::var(name).ok()?).ok())?;
+        Some(self.fork_point(&before, head).unwrap_or(before))
     }
 
     /// The local and remote names of the branch that this work will be merged into.

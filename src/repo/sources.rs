@@ -47,6 +47,12 @@ impl Sources {
         (real.is_file() && !is_private).then_some(real)
     }
 
+    /// Whether a file lies in the build's folder or in one above it, and not in another project of the repository.
+    pub fn concerns_build(&self, path: &str) -> bool {
+        let folder = &path[..path.len() - text::file_name(path).len()];
+        folder.starts_with(&self.build_root) || self.build_root.starts_with(folder)
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         self.on_disk(path).is_some()
     }

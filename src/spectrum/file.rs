@@ -9,13 +9,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Line, Method, Program, ProgramBuilder, SourceFile, Spectrum, Test, row};
+use super::{Line, Method, Program, ProgramBuilder, SourceFile, Spectrum, Test, row, unpack};
 use crate::text;
 
 /// The value of `format` in the first line.
 pub const FORMAT: &str = "faultline-spectrum";
 const VERSION: u32 = 1;
-const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 const MAX_ROW_BYTES: u64 = 256 << 20;
 const MAX_TEXT_BYTES: u64 = 16 << 30;
@@ -65,8 +64,8 @@ pub fn read(path: &Path) -> Result<Spectrum> {
 /// Like [`read`] for any bytes. An error names the line but not the file.
 pub fn read_from(bytes: impl Read + Send) -> Result<Spectrum> {
     let mut bytes = BufReader::with_capacity(128 << 10, bytes);
-    if bytes.fill_buf()?.starts_with(&ZSTD_MAGIC) {
-        read_text(text::decoded(zstd::Decoder::with_buffer(bytes)?))
+    if bytes.fill_buf()?.starts_with(&unpack::MAGIC) {
+        read_text(text::decoded(unpack::Unpacked::new(bytes)?))
     } else {
         read_text(text::decoded(bytes))
     }
@@ -258,7 +257,7 @@ impl<R: Read> Blocks<R> {
     fn read_block(&mut self, size: u64) -> Result<Block> {
         let first_line = self.next_line;
         let mut text = Vec::with_capacity(2 * size as usize);
-        let damaged = || format!("it is cut off or damaged after line {}", first_line - 1);
+        let damaged = || format!("it cannot be read past line {}", first_line - 1);
         let mut reader = self.text.by_ref().take(size);
         reader.read_to_end(&mut text).with_context(damaged)?;
         reader.set_limit(MAX_ROW_BYTES);

@@ -9,6 +9,7 @@ mod program;
 mod renumber;
 mod row;
 pub mod trace;
+mod unpack;
 
 use serde::{Deserialize, Serialize};
 

@@ -117,3 +117,13 @@ fn the_line_that_threw_says_so() {
         "threw the ArithmeticException",
     );
 }
+
+#[test]
+fn another_projects_build_file_is_no_cause() {
+    let shop = Shop::red();
+    crate::support::write(shop.path(), "other/pom.xml", "1.0");
+    let shop = shop.committed();
+    shop.edit("other/pom.xml", "1.0", "2.0");
+    let report = crate::support::analyze(&shop.path().join("src"), &["../run.spectrum.jsonl"]);
+    assert_eq!(report["cautions"], json!([]));
+}

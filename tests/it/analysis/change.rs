@@ -141,3 +141,22 @@ fn without_a_change_the_report_says_why() {
     assert_holds(&report["change"], "too shallow");
     assert_eq!(places(&report["lines"])[0], "Cart.java:13");
 }
+
+#[test]
+fn a_push_of_several_commits_brings_them_all() {
+    let shop = Shop::red().committed();
+    let before = shop.git(&["rev-parse", "HEAD"]);
+    for (from, to) in [
+        ("= sum;", "= this.sum;"),
+        ("return total", "return (total)"),
+    ] {
+        shop.edit(CART, from, to);
+        commit_all(shop.path());
+    }
+    let mut command = support::faultline(shop.path());
+    command
+        .env("CI_COMMIT_BEFORE_SHA", before)
+        .args(["analyze", SPECTRUM, "--format", "json"]);
+    let report: Value = serde_json::from_str(&support::stdout_with(0, &mut command)).unwrap();
+    assert_eq!(changed(&report), ["Cart.java:11", "Cart.java:15"]);
+}

@@ -1,5 +1,7 @@
 //! Spectrum files as other programs write them, and damaged ones.
 
+use std::io::Read;
+
 use faultline::spectrum::file;
 use proptest::prelude::*;
 use serde_json::json;
@@ -58,6 +60,25 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
         assert_holds(&message, cause);
     }
     assert_holds(shop.refusal(&["analyze", "absent.jsonl"]), "absent.jsonl");
+}
+
+#[test]
+fn a_compression_bomb_and_a_cut_off_archive_are_refused() {
+    let shop = Shop::red();
+    let text = shop.read(SPECTRUM);
+    let bomb = zstd::encode_all(
+        text.as_bytes().chain(std::io::repeat(b' ').take(1 << 30)),
+        1,
+    )
+    .unwrap();
+    let packed = zstd::encode_all(text.as_bytes(), 1).unwrap();
+    for (bytes, cause) in [
+        (&bomb[..], "4000 times its size"),
+        (&packed[..packed.len() - 9], "cannot be read past line"),
+    ] {
+        write(shop.path(), "run.spectrum.jsonl.zst", bytes);
+        assert_holds(shop.refusal(&["analyze", "run.spectrum.jsonl.zst"]), cause);
+    }
 }
 
 proptest! {
