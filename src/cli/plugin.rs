@@ -30,11 +30,17 @@ enum Stage {
 enum Status {
     Succeeded,
     Failed,
+    /// It succeeded without running tests, so the last report still stands.
+    Untested,
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     match args.stage {
         Stage::Start => println!("{}", Run::start()?.0.suspend().display()),
+        Stage::Finish {
+            run,
+            status: Status::Untested,
+        } => drop(Run::resume(run)?),
         Stage::Finish { run, status } => {
             let run = Run::resume(run)?;
             let root = dunce::canonicalize(".")?;

@@ -7,11 +7,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::tools::Tools;
+use super::tools::{self, Tools};
 use crate::text;
 
 const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
-const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 
 pub struct BuildCommand {
     program: PathBuf,
@@ -65,14 +64,8 @@ impl BuildCommand {
         if folder.is_file() {
             folder.pop();
         }
-        let has_settings = |folder: &&Path| {
-            GRADLE_SETTINGS
-                .iter()
-                .any(|file| folder.join(file).is_file())
-        };
-        let gradle_root = folder.ancestors().find(has_settings);
-        let gradle_root = gradle_root.filter(|_| self.tool == Tool::Gradle);
-        Ok(gradle_root.unwrap_or(&folder).to_owned())
+        let settings = tools::gradle_settings(&folder).filter(|_| self.tool == Tool::Gradle);
+        Ok((settings.as_deref().and_then(Path::parent)).map_or(folder, Path::to_owned))
     }
 
     fn option(&self, short: &str, long: &str) -> Option<&OsStr> {

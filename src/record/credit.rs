@@ -17,7 +17,7 @@ use crate::text::thousands;
 const TICK_BITS: u32 = 34;
 /// Set-up is stored once and credited many times, so the pairs of a test and a line need a limit of their own.
 const MAX_PAIRS: usize = 1_000_000_000;
-const MAX_PAIRS_PER_BYTE: usize = 1000;
+const MAX_PAIRS_PER_BYTE: usize = 200;
 
 /// Decoded counts.
 #[derive(Default)]

@@ -1,1 +1,11 @@
-//! Real Maven and Gradle builds.
+//! Real Maven and Gradle builds. A build takes seconds, so each checks many things.
+
+mod comments;
+mod examples;
+mod frameworks;
+mod hazards;
+mod matrix;
+mod plugins;
+#[cfg(unix)]
+mod processes;
+mod project;

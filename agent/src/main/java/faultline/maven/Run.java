@@ -29,6 +29,7 @@ final class Run {
     private final Path root;
     /** Whether this build started the run, as after "faultline init maven", and so must ask for the report. */
     private final boolean reports;
+    private volatile boolean hasTested;
 
     private Run(MavenSession session, Path runFolder, boolean reports) throws IOException {
         this.session = session;
@@ -69,7 +70,7 @@ final class Run {
 
     void finish(boolean failed) throws IOException {
         if (reports) {
-            String status = failed ? "failed" : "succeeded";
+            String status = failed ? "failed" : hasTested ? "succeeded" : "untested";
             ProcessBuilder report = new ProcessBuilder("faultline", "plugin", "finish", runFolder.toString(), status);
             execute(report.directory(root.toFile()).redirectErrorStream(true), System.out);
             System.out.flush();
@@ -106,6 +107,7 @@ final class Run {
 
     /** Tells the agent where to write, and where every module keeps its classes and sources. */
     File writeSettings(MavenProject tested, String suite, File testClasses) throws IOException {
+        hasTested = true;
         Properties settings = new Properties();
         settings.setProperty("recordings", folder.toString());
         settings.setProperty("root", root.toString());

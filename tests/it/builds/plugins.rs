@@ -1,0 +1,115 @@
+//! `init maven` and `init gradle`, followed by plain builds.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::examples::assert_blames;
+use super::project::{Project, assert_says, has_gradle, path_with, printed};
+use crate::support;
+
+/// What a plain build printed, on a machine with faultline or without.
+#[track_caller]
+fn plain(project: &Project, status: i32, is_installed: bool, words: &[&str]) -> String {
+    let faultline = project.faultline();
+    let folder = Path::new(faultline.get_program()).parent();
+    let mut command = Command::new(which::which(words[0]).unwrap());
+    project.isolate(&mut command);
+    command.env("PATH", path_with(folder.filter(|_| is_installed)));
+    printed(status, command.args(&words[1..]))
+}
+
+fn init(project: &Project, arguments: &[&str]) -> String {
+    printed(0, project.faultline().arg("init").args(arguments))
+}
+
+#[test]
+fn plain_maven_reports_after_init() {
+    let project = Project::copy("examples/maven");
+    support::write(&project.root, ".mvn/jvm.config", "-Xss2m\n");
+    assert_says(
+        &init(&project, &["maven"]),
+        "Wrote .mvn/faultline-maven.jar",
+    );
+    assert_says(&init(&project, &["maven"]), "is up to date");
+
+    let without = plain(&project, 1, false, &["mvn", "-B", "test"]);
+    assert_says(&without, "Tests run: 8, Failures: 1");
+    assert!(
+        !without.contains("faultline") && !without.contains("WARNING"),
+        "{without}"
+    );
+
+    let source = "src/main/java/shop/Item.java";
+    assert_says(
+        &plain(&project, 1, true, &["mvn", "-B", "test"]),
+        &format!("{source}:23"),
+    );
+    // A build without tests says nothing, and leaves the report alone.
+    assert!(!plain(&project, 0, true, &["mvn", "-B", "validate"]).contains("faultline"));
+    assert_blames(
+        &project.report("target/faultline"),
+        source,
+        23,
+        &["bulkDiscountOnRoundPrice"],
+    );
+
+    let both = project.run(1, &["mvn", "-B", "test"]);
+    assert_eq!(both.matches("1 of 8 tests failed").count(), 1, "{both}");
+    assert_eq!(project.spectrum("target/faultline").notices, [""; 0]);
+    project.assert_no_run_is_left();
+
+    init(&project, &["maven", "--undo"]);
+    assert_eq!(project.read(".mvn/jvm.config"), "-Xss2m\n");
+    assert!(!project.root.join(".mvn/faultline-maven.jar").exists());
+
+    support::write(
+        &project.root,
+        ".mvn/maven.config",
+        "-Dmaven.ext.class.path=spy.jar",
+    );
+    let refusal = support::refusal(project.faultline().args(["init", "maven"]));
+    assert_says(&refusal, "already sets maven.ext.class.path");
+}
+
+#[test]
+fn plain_gradle_reports_after_init() {
+    if !has_gradle() {
+        return;
+    }
+    let project = Project::copy("examples/gradle");
+    let settings = project.read("settings.gradle.kts");
+    let test = ["gradle", "test", "--configuration-cache"];
+    init(&project, &["gradle"]);
+
+    let without = plain(&project, 1, false, &test);
+    assert_says(&without, "7 tests completed, 1 failed");
+    assert!(!without.contains("faultline"), "{without}");
+
+    let source = "src/main/java/library/Loan.java";
+    let with = plain(&project, 1, true, &test);
+    assert_says(&with, "Reusing configuration cache");
+    assert_says(&with, &format!("{source}:34"));
+    assert_blames(
+        &project.report("build/faultline"),
+        source,
+        34,
+        &["threeDaysLate"],
+    );
+
+    init(&project, &["gradle", "--undo"]);
+    assert_eq!(project.read("settings.gradle.kts"), settings);
+    assert!(!project.root.join("gradle").exists());
+
+    std::fs::remove_file(project.root.join("settings.gradle.kts")).unwrap();
+    support::write(
+        &project.root,
+        "settings.gradle",
+        "rootProject.name = 'library'",
+    );
+    init(&project, &["gradle"]);
+    assert_says(&plain(&project, 1, true, &test), &format!("{source}:34"));
+    let both = project.run(1, &test);
+    assert_eq!(both.matches("1 of 7 tests failed").count(), 1, "{both}");
+    assert_eq!(project.spectrum("build/faultline").notices, [""; 0]);
+    project.assert_no_run_is_left();
+}

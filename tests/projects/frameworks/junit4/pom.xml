@@ -1,0 +1,22 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>fixture</groupId>
+    <artifactId>frameworks</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>junit4</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>fixture</groupId>
+      <artifactId>core</artifactId>
+      <version>1</version>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>${junit4.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,11 @@
+package forks;
+
+import org.junit.jupiter.api.Test;
+
+// is passed: inOneFork
+class OneTest {
+    @Test
+    void inOneFork() {
+        Parts.one();
+    }
+}

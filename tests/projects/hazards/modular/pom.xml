@@ -1,0 +1,19 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>fixture</groupId>
+    <artifactId>hazards</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>modular</artifactId>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx48m</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,5 @@
+package tools;
+
+/** Like Lombok's. */
+@interface Generated {
+}

@@ -1,0 +1,7 @@
+package unforked;
+
+public class Inside {
+    static boolean isMaven() {
+        return System.getProperty("sun.java.command").contains("classworlds"); // ran by runsInsideMaven, onVintage
+    }
+}
