@@ -144,7 +144,8 @@ proptest! {
         let mut file = Reader(jvm.get(&parts).bytes);
         let mut records: Vec<_> = std::iter::from_fn(|| Some(file.record().ok()?.0.to_vec())).collect();
         for (record, byte, value) in edits {
-            *byte.get_mut(record.get_mut(&mut records)) = value;
+            let record: &mut Vec<u8> = record.get_mut(&mut records);
+            *byte.get_mut(record) = value;
         }
         let mut edited = Vec::new();
         records.iter().for_each(|record| wire::put_record(&mut edited, record));
