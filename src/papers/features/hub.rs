@@ -33,12 +33,8 @@ pub fn locate(name: &str) -> Result<(String, PathBuf)> {
     if let Some(folder) = snapshot(&flat_name).filter(|folder| is_whole(folder)) {
         return Ok((name.to_owned(), folder));
     }
-    let cache = variable("FAULTLINE_CACHE").map(PathBuf::from);
-    let cache = cache.or_else(|| Some(dirs::cache_dir()?.join("faultline")));
-    let folder = cache
-        .context("there is no cache folder: set FAULTLINE_CACHE")?
-        .join("encoders")
-        .join(flat_name);
+    let home = hugging_face_home().context("there is no home folder: set HF_HOME")?;
+    let folder = home.join("faultline").join(flat_name);
     if !is_whole(&folder) {
         download(name, &folder).with_context(|| {
             format!(
@@ -53,6 +49,13 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+fn hugging_face_home() -> Option<PathBuf> {
+    let cache = variable("XDG_CACHE_HOME").map(PathBuf::from);
+    let cache = cache.or_else(|| Some(dirs::home_dir()?.join(".cache")));
+    let home = variable("HF_HOME").map(PathBuf::from);
+    home.or(cache.map(|cache| cache.join("huggingface")))
+}
+
 fn is_whole(folder: &Path) -> bool {
     let has = |file: &&str| folder.join(file).is_file();
     TEXT_FILES.iter().all(has) && WEIGHT_FILES.iter().any(has)
@@ -61,8 +64,7 @@ fn is_whole(folder: &Path) -> bool {
 /// Where Hugging Face's clients would have put the model.
 fn snapshot(flat_name: &str) -> Option<PathBuf> {
     let hub = variable("HF_HUB_CACHE").map(PathBuf::from);
-    let hub = hub.or_else(|| Some(Path::new(&variable("HF_HOME")?).join("hub")));
-    let hub = hub.or_else(|| Some(dirs::home_dir()?.join(".cache/huggingface/hub")))?;
+    let hub = hub.or_else(|| Some(hugging_face_home()?.join("hub")))?;
     let model = hub.join(format!("models--{flat_name}"));
     let revision = std::fs::read_to_string(model.join("refs/main")).ok()?;
     Some(model.join("snapshots").join(revision.trim()))

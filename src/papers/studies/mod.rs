@@ -1,5 +1,6 @@
 //! The papers' experiments, and training their detectors.
 
+mod blends;
 mod counts;
 mod detection;
 mod examples;
@@ -23,7 +24,7 @@ use self::store::Store;
 use self::subject::{Corpus, Scope};
 use super::augment::Augmenter;
 use super::detectors::Recipe;
-use super::features::{Encoder, Encoding};
+use super::features::{Encoder, Encoding, semantic};
 use crate::detect::DetectorName;
 use crate::files;
 use crate::nn::ModelFile;
@@ -95,7 +96,7 @@ pub fn train(
 }
 
 fn open_encoder(name: Option<&str>, entries: &[Entry]) -> Result<Encoder> {
-    if let Some(name) = name.filter(|name| *name != super::features::semantic::BUILT_IN) {
+    if let Some(name) = name.filter(|name| *name != semantic::BUILT_IN) {
         for entry in entries {
             ensure!(
                 entry.folder.join("source").is_dir(),
@@ -117,6 +118,8 @@ enum StudyName {
     Rankers,
     /// Execution counts against coverage, in training and in virtual tests
     Counts,
+    /// The default detector and the fused ranker, blended with the systems of the papers
+    Blends,
 }
 
 // What `eval` takes for the papers' studies.
@@ -200,6 +203,7 @@ pub fn study(
         StudyName::SmallSets => detection::by_training_size(&corpus, folds, options)?,
         StudyName::Rankers => ranking::run(&corpus, options)?,
         StudyName::Counts => counts::run(&corpus)?,
+        StudyName::Blends => blends::run(&corpus, folds)?,
     };
     let sample = options
         .sample

@@ -6,6 +6,7 @@ use super::report::{Report, Table};
 use super::subject::{Corpus, Subject};
 use super::wilcoxon::{self, Wilcoxon};
 use super::{StudyOptions, plot};
+use crate::detect::Detection;
 use crate::papers::augment::Augmenter;
 use crate::papers::{self, PaperOptions};
 use crate::rank::formula::Formula;
@@ -64,7 +65,7 @@ fn ranks(
                     is_flagged.fill(false);
                     flags.iter().for_each(|&test| is_flagged[test] = true);
                 }
-                let detection = crate::detect::Detection {
+                let detection = Detection {
                     probabilities: is_flagged.into_iter().map(f64::from).collect(),
                     threshold: 0.5,
                 };
