@@ -6,11 +6,12 @@ cd "$(dirname "$0")"
 
 cp ../Cargo.lock .
 RUSTC_WRAPPER=$PWD/rustc.sh cargo build --release --quiet --target-dir target
-(($#)) || set -- seeds/*
-for seed in "$@"; do
-  name=$(basename "$seed")
+(($#)) || set -- seeds/* recording
+for name in "${@##*/}"; do
+  seed=seeds/$name
+  [[ $name != recording ]] || seed=../tests/formats/version-1.recording
   mkdir -p "target/corpus/$name"
-  cp "seeds/$name" "target/corpus/$name/"
+  cp "$seed" "target/corpus/$name/"
   folder=$(mktemp -d)
   status=0
   FUZZ_TARGET=$name FUZZ_FOLDER=$folder RAYON_NUM_THREADS=1 target/release/faultline-fuzz "target/corpus/$name" \

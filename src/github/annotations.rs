@@ -67,7 +67,7 @@ fn message(report: &Report, index: usize, line: &RankedLine) -> String {
         };
         let named = lucky[..lucky.len().min(NAMED_TESTS)].join(", ");
         sentences.push(format!(
-            "Ran it and passed, probably by luck: {named}{others}. Strengthen the assertions there."
+            "Ran it and passed, perhaps by luck: {named}{others}. Strengthen the assertions there."
         ));
     }
     let sentences: Vec<_> = sentences

@@ -55,14 +55,14 @@ fn file(xml: &mut Xml, package: &str) -> Result<Listing> {
             None => hit_count(&taken.unwrap_or_default())?
                 .saturating_add(hit_count(&not_taken.unwrap_or_default())?),
         };
-        listing.add(number, count);
+        listing.add(number, count)?;
         if kind.as_deref() == Some("method") {
-            listing.functions.push(Function {
+            listing.add_function(Function {
                 name: (name.or(signature))
                     .map(|name| name.split('(').next().unwrap_or_default().to_owned()),
                 first_line: Some(number),
                 ..Function::default()
-            });
+            })?;
         }
     }
     Ok(listing)

@@ -38,12 +38,12 @@ fn class(xml: &mut Xml, root: Option<&str>) -> Result<Listing> {
         match xml.name() {
             b"method" => {
                 let [name, descriptor] = xml.attributes(["name", "signature"])?;
-                listing.functions.push(Function {
+                listing.add_function(Function {
                     class: class.clone(),
                     name: name.map(Cow::into_owned),
                     descriptor: descriptor.map(Cow::into_owned),
                     ..Function::default()
-                });
+                })?;
             }
             b"line" => {
                 let [number, hits] = xml.attributes(["number", "hits"])?;
@@ -54,7 +54,7 @@ fn class(xml: &mut Xml, root: Option<&str>) -> Result<Listing> {
                         .entry(number)
                         .or_insert(listing.functions.len().checked_sub(1));
                 } else {
-                    listing.add(number, hit_count(&hits.unwrap_or_default())?);
+                    listing.add(number, hit_count(&hits.unwrap_or_default())?)?;
                 }
             }
             _ => {}

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::input::{MAX_SOURCE_LINES, MAX_TESTS, is_absolute, normal_path};
 use crate::spectrum::{Coverage, Method, Program, ProgramBuilder, SourceFile, Test};
 
+pub const MAX_LISTED: usize = 1_000_000;
 const MAX_COUNT: u64 = 1 << 63;
 
 /// Line ids of a [`Collector`] with their counts, in any order.
@@ -59,12 +60,26 @@ impl Listing {
         }
     }
 
-    pub fn add(&mut self, number: u32, count: u64) {
+    pub fn add(&mut self, number: u32, count: u64) -> Result<()> {
         self.lines.push(ListedLine {
             number,
             count,
             function: None,
         });
+        self.check_size()
+    }
+
+    pub fn add_function(&mut self, function: Function) -> Result<()> {
+        self.functions.push(function);
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<()> {
+        ensure!(
+            self.lines.len() + self.functions.len() <= MAX_LISTED,
+            "a source file has more than the limit of {MAX_LISTED} lines and functions"
+        );
+        Ok(())
     }
 
     /// Gives each line without a function the innermost one that spans it.

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::collect::{Collector, Function, Hits, Listing, Repeats, coverage};
+use super::collect::{Collector, Function, Hits, Listing, MAX_LISTED, Repeats, coverage};
 use super::input::{Bytes, hit_count, line_number};
 use super::xml::Xml;
 
@@ -81,6 +81,10 @@ fn class(xml: &mut Xml, methods: &mut Vec<Function>) -> Result<()> {
     while xml.next_within(depth)? {
         if xml.name() == b"method" {
             let [name, descriptor, line] = xml.attributes(["name", "desc", "line"])?;
+            ensure!(
+                methods.len() < MAX_LISTED,
+                "a source file has more than the limit of {MAX_LISTED} methods"
+            );
             methods.push(Function {
                 class: Some(class.clone()),
                 name: name.map(Cow::into_owned),
@@ -111,7 +115,7 @@ fn lines(xml: &mut Xml, listing: &mut Listing) -> Result<()> {
             // `ci` counts covered instructions, not executions.
             let [number, covered] = xml.attributes(["nr", "ci"])?;
             let ran = hit_count(covered.as_deref().unwrap_or("0"))? > 0;
-            listing.add(line_number(&number.unwrap_or_default())?, ran.into());
+            listing.add(line_number(&number.unwrap_or_default())?, ran.into())?;
         }
     }
     Ok(())

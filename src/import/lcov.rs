@@ -11,10 +11,7 @@ pub fn read(bytes: Bytes, file_names: Vec<String>, collector: &mut Collector) ->
     let mut tracefile = Tracefile::default();
     input::for_each_line(bytes, |line| {
         match plain_data(line).zip(tracefile.section.as_mut()) {
-            Some(((number, count), section)) => {
-                section.add(number, count);
-                Ok(())
-            }
+            Some(((number, count), section)) => section.add(number, count),
             None => tracefile.record(&String::from_utf8_lossy(line), collector),
         }
     })?;
@@ -82,14 +79,14 @@ impl Tracefile {
                     .context("no SF record names its source file")?;
                 let mut fields = value.split(',');
                 let mut field = || fields.next().unwrap_or_default();
-                section.add(line_number(field())?, hit_count(field())?);
+                section.add(line_number(field())?, hit_count(field())?)?;
             }
             // `FN:first[,last],name`
-            ("FN", Some(section)) => section.functions.push(function(value)),
+            ("FN", Some(section)) => section.add_function(function(value))?,
             // Since LCOV 2.2: `FNL:index,first[,last]`, then `FNA:index,count,name` for each of its names.
             ("FNL", Some(section)) => {
                 let lines = value.split_once(',').unwrap_or_default().1;
-                section.functions.push(function(&format!("{lines},")));
+                section.add_function(function(&format!("{lines},")))?;
             }
             ("FNA", Some(section)) => {
                 if let Some(function) = section.functions.last_mut().filter(|f| f.name.is_none()) {

@@ -11,7 +11,7 @@ use super::input::{self, Bytes, line_number};
 use crate::spectrum::{Coverage, Outcome, Spectrum, Test};
 
 /// A range stands for many lines in a few bytes, so sizes are checked before any is spelled out.
-const MAX_LINES_IN_FILE: u64 = 1_000_000;
+
 const MAX_ENTRIES: u64 = 500_000_000;
 
 #[derive(Deserialize)]
@@ -59,12 +59,7 @@ impl TryFrom<String> for Ranges {
             Ok((first, last))
         };
         let ranges = text.split(',').filter(|range| !range.trim().is_empty());
-        let ranges = Self(ranges.map(range).collect::<Result<_>>()?);
-        ensure!(
-            ranges.size() <= MAX_LINES_IN_FILE,
-            "a source file has more than the limit of {MAX_LINES_IN_FILE} lines"
-        );
-        Ok(ranges)
+        Ok(Self(ranges.map(range).collect::<Result<_>>()?))
     }
 }
 
@@ -138,7 +133,7 @@ fn coverage(folders: &[Folder], collector: &mut Collector) -> Result<Coverage> {
             file.covered_lines
                 .iter()
                 .flatten()
-                .for_each(|number| listing.add(number, 1));
+                .try_for_each(|number| listing.add(number, 1))?;
             collector.list(listing, &mut hits)?;
         }
     }

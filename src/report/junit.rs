@@ -172,7 +172,7 @@ fn outcome(xml: &mut Writer<Out>, test: &TestResult, suspects: &[RankedLine]) ->
 fn advice(report: &Report, test: &TestResult) -> String {
     let ran = describe(test.cc_lines.iter().filter_map(|&at| report.lines.get(at)));
     format!(
-        "faultline: this test probably passed by luck (coincidentally correct, {}). Strengthen its assertions.\n{}{ran}",
+        "faultline: this test may have passed by luck (coincidentally correct, {}). Strengthen its assertions.\n{}{ran}",
         percent(test.cc_probability),
         if ran.is_empty() {
             ""

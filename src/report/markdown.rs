@@ -210,7 +210,12 @@ impl Page<'_> {
                 places.join(", ")
             )
         };
-        let title = format!("{} probably passed by luck", count(tests.len(), "test"));
+        let least = tests.last().map_or(0.0, |test| test.cc_probability);
+        let title = format!(
+            "{} {} passed by luck",
+            count(tests.len(), "test"),
+            if least < 0.5 { "may have" } else { "probably" }
+        );
         let advice = match tests.len() {
             1 => {
                 "It runs suspect code and does not notice (*coincidentally correct*). Strengthen its assertions."

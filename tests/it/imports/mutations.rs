@@ -26,15 +26,14 @@ const INSERTIONS: [&[u8]; 12] = [
 
 #[test]
 fn no_parser_panics_or_yields_a_broken_spectrum() {
-    for seed in checkout("fuzz/seeds")
-        .read_dir()
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        let (target, bytes) = (
-            seed.file_name().into_string().unwrap(),
-            std::fs::read(seed.path()).unwrap(),
-        );
+    let seeds = checkout("fuzz/seeds").read_dir().unwrap().flatten();
+    let seeds = seeds.map(|seed| (seed.file_name().into_string().unwrap(), seed.path()));
+    let recording = (
+        "recording".to_owned(),
+        checkout("tests/formats/version-1.recording"),
+    );
+    for (target, seed) in seeds.chain([recording]) {
+        let bytes = std::fs::read(seed).unwrap();
         let folder = tempfile::tempdir().unwrap();
         assert!(
             targets::parse(&target, &bytes, folder.path()),
