@@ -163,7 +163,7 @@ runs:
         FAULTLINE_ACTION_BINARY: ${{ steps.prepare.outputs.binary }}
         FAULTLINE_ACTION_OUT: ${{ steps.prepare.outputs.out }}
         FAULTLINE_ACTION_SHARDS: ${{ steps.prepare.outputs.shards }}
-        FAULTLINE_ACTION_BASE: ${{ steps.history.outputs.base }}
+        FAULTLINE_BEFORE_PUSH: ${{ steps.history.outputs.base }}
 
     - name: Upload the shard
       if: steps.test.outputs.shard != ''

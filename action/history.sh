@@ -40,7 +40,7 @@ elif [[ -n $DEFAULT_BRANCH && $GITHUB_REF_NAME != "$DEFAULT_BRANCH" ]]; then
 elif [[ $BEFORE_PUSH =~ ^0*[1-9a-f][0-9a-f]*$ && $head == "$GITHUB_SHA" ]] &&
   { has "$BEFORE_PUSH" || fetch --depth=1 origin "$BEFORE_PUSH"; }; then
   # A push can bring several commits.
-  output base "${BEFORE_PUSH:0:12}"
+  output base "$BEFORE_PUSH"
 else
   fetch_parents
 fi || echo "Could not fetch more history, so the ranking may not know what changed."

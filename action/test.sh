@@ -9,13 +9,11 @@ faultline_command=("$BASH" --noprofile --norc -eo pipefail -c "$FAULTLINE_ACTION
 
 # xargs undoes quotes and expands nothing.
 read_options() {
-  local word words has_change=false
+  local word words
   words=$(printf '%s\n' "$FAULTLINE_ACTION_ARGS" | xargs printf '%s\n') || refuse "args has an unmatched quote."
   while IFS= read -r word; do
     [[ -z $word ]] || faultline_options+=("$word")
-    [[ ! $word =~ ^--(base|diff|no-diff)(=|$) ]] || has_change=true
   done <<<"$words"
-  [[ $has_change == true || -z $FAULTLINE_ACTION_BASE ]] || faultline_options+=(--base "$FAULTLINE_ACTION_BASE")
 }
 
 analyze() {

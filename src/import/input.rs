@@ -13,8 +13,8 @@ use crate::text;
 pub const MAX_PIECE_BYTES: usize = 64 << 20;
 pub const MAX_TESTS: usize = 5_000_000;
 pub const MAX_SOURCE_LINES: usize = 5_000_000;
-/// A gzip file may unpack to this size, or to [`MAX_RATIO`] times its own if that is more.
-const UNPACKED_ALLOWANCE: u64 = 256 << 20;
+/// A gzip file may unpack to this size, and to [`MAX_RATIO`] times its own on top.
+const UNPACKED_ALLOWANCE: u64 = 32 << 20;
 const MAX_RATIO: u64 = 100;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
@@ -22,15 +22,13 @@ pub type Bytes<'a> = Box<dyn BufRead + Send + 'a>;
 
 /// The file's bytes, unpacked if it is gzip.
 pub fn open(path: &Path) -> Result<Bytes<'static>> {
-    let file = File::open(path)?;
-    let limit = UNPACKED_ALLOWANCE.max(file.metadata()?.len().saturating_mul(MAX_RATIO));
-    let mut bytes = BufReader::new(file);
+    let mut bytes = BufReader::new(File::open(path)?);
     if !bytes.fill_buf()?.starts_with(&GZIP_MAGIC) {
         return Ok(Box::new(bytes));
     }
     Ok(Box::new(BufReader::new(Unpacked {
-        bytes: MultiGzDecoder::new(bytes).take(limit),
-        limit,
+        decoder: MultiGzDecoder::new(bytes.take(u64::MAX)),
+        bytes: 0,
     })))
 }
 
@@ -40,20 +38,24 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(Bytes) -> Result<T>) -> Result<T>
     parsed.with_context(|| format!("cannot read {}", path.display()))
 }
 
-struct Unpacked<R> {
-    bytes: io::Take<R>,
-    limit: u64,
+/// Stops at the start of a compression bomb, however large the file is.
+struct Unpacked {
+    /// `Take` is there to count the packed bytes.
+    decoder: MultiGzDecoder<io::Take<BufReader<File>>>,
+    bytes: u64,
 }
 
-impl<R: Read> Read for Unpacked<R> {
+impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.bytes.limit() == 0 {
+        let read = self.decoder.read(buffer)?;
+        self.bytes += read as u64;
+        let packed = u64::MAX - self.decoder.get_ref().limit();
+        if self.bytes > UNPACKED_ALLOWANCE + packed * MAX_RATIO {
             return Err(io::Error::other(format!(
-                "it unpacks to more than the limit of {} MiB for a file of its size (unpack it first)",
-                self.limit >> 20
+                "it unpacks to more than the limit of {MAX_RATIO} times its size (if that is right, unpack it first)"
             )));
         }
-        self.bytes.read(buffer)
+        Ok(read)
     }
 }
 

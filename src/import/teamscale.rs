@@ -11,7 +11,6 @@ use super::input::{self, Bytes, line_number};
 use crate::spectrum::{Coverage, Outcome, Spectrum, Test};
 
 /// A range stands for many lines in a few bytes, so sizes are checked before any is spelled out.
-
 const MAX_ENTRIES: u64 = 500_000_000;
 
 #[derive(Deserialize)]

@@ -9,15 +9,18 @@ use crate::support::write;
 
 const COVERAGE: &str = "TN:t\nSF:a.c\nDA:1,1\nend_of_record\n";
 
-/// Writes `head`, `filler` repeated to `mebibytes`, and `tail`, as gzip members that cost nothing to make.
-fn write_packed(folder: &Path, name: &str, [head, filler, tail]: [&str; 3], mebibytes: usize) {
-    let member = |text: &str| {
+/// Writes `head`, `filler` repeated to `mebibytes`, and `tail`. A name that ends in `.gz` is packed.
+fn write_large(folder: &Path, name: &str, [head, filler, tail]: [&str; 3], mebibytes: usize) {
+    let piece = |text: &str| {
+        if !name.ends_with(".gz") {
+            return text.into();
+        }
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
         packed.write_all(text.as_bytes()).unwrap();
         packed.finish().unwrap()
     };
-    let body = member(&filler.repeat((1 << 20) / filler.len())).repeat(mebibytes);
-    write(folder, name, [member(head), body, member(tail)].concat());
+    let body = piece(&filler.repeat((1 << 20) / filler.len())).repeat(mebibytes);
+    write(folder, name, [piece(head), body, piece(tail)].concat());
 }
 
 #[test]
@@ -106,19 +109,19 @@ fn input_past_a_limit_is_refused_by_name() {
         "range.json",
         r#"{"tests":[{"uniformPath":"t","paths":[{"files":[{"fileName":"A","coveredLines":"1-4000000000"}]}]}]}"#,
     );
-    write_packed(root, "bomb.xml", ["<coverage><sources>", " ", ""], 4000);
-    write_packed(
+    write_large(root, "bomb.xml.gz", ["<coverage><sources>", " ", ""], 4000);
+    write_large(
         root,
         "tag.xml",
         ["<coverage><sources/><a b='", "x", "'/></coverage>"],
         70,
     );
-    write_packed(root, "line.info", ["TN:", "x", "\n"], 70);
+    write_large(root, "line.info", ["TN:", "x", "\n"], 70);
     for (name, cause) in [
         ("entities.xml", "declares XML entities"),
         ("deep.xml", "deeper than the limit of 256"),
         ("range.json", "more than the limit"),
-        ("bomb.xml", "unpacks to more than the limit"),
+        ("bomb.xml.gz", "unpacks to more than the limit"),
         ("tag.xml", "longer than the limit of 64 MiB"),
         ("line.info", "longer than the limit of 64 MiB"),
     ] {
@@ -139,7 +142,7 @@ fn captured_output_of_100_mb_is_read_in_half_that_memory() {
         "<testsuite><testcase name='t'><system-out>",
         "</system-out><failure/></testcase></testsuite>",
     );
-    write_packed(
+    write_large(
         folder.path(),
         "cdata.xml",
         [
@@ -149,7 +152,7 @@ fn captured_output_of_100_mb_is_read_in_half_that_memory() {
         ],
         100,
     );
-    write_packed(folder.path(), "text.xml", [open, "plain log\n", close], 100);
+    write_large(folder.path(), "text.xml", [open, "plain log\n", close], 100);
     let mut capped = std::process::Command::new("sh");
     capped.args([
         "-c",
