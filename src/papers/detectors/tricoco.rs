@@ -9,7 +9,7 @@ use crate::nn::{self, Dropout, Plan, Random, Rows, Weights};
 use crate::papers::augment::{Augmenter, Balancer, Classes, alignment};
 use crate::papers::features::{Encoding, Scale, expert};
 use crate::papers::grid::Grid;
-use crate::rank::formula::{Formula, Tally};
+use crate::rank::formula::Tally;
 use crate::spectrum::Matrix;
 
 /// A line that a larger share of the passing tests ran says nothing of the fault.
@@ -116,7 +116,7 @@ impl Trial {
         if width == 0 {
             return Ok(None);
         }
-        let scores = expert::scores(&grid, &|tally| vec![Formula::Ochiai.apply(tally)]);
+        let scores = Rows::new(1, grid.ochiai().iter().map(|&score| score as f32).collect());
         let measures = Scale::within(expert::measures(&grid, &matrix.passing, &scores)?);
         let is_genuine = |&test: &usize| {
             measures
