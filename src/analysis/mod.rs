@@ -90,7 +90,10 @@ pub fn analyze<'a>(
     } else {
         ranking.flag(&mut report.tests);
         report.totals.cc = report.tests.iter().filter(|test| test.cc).count();
-        let groups = groups::separate(&case);
+        let groups = match ranking.has_one_likely_cause() {
+            true => Vec::new(),
+            false => groups::separate(&case),
+        };
         if groups.len() > MAX_GROUPS {
             report.notices.push(format!(
                 "The failures seem to have {} causes; the {MAX_GROUPS} that fail the most tests are shown.",

@@ -38,6 +38,18 @@ impl<'a> Ranking<'a> {
         })
     }
 
+    /// Whether one line that every failing test ran is more likely faulty than not.
+    pub fn has_one_likely_cause(&self) -> bool {
+        let matrix = &self.case.matrix;
+        let mut lines = self
+            .verdict
+            .faults
+            .iter()
+            .flatten()
+            .zip(&matrix.failing_runs);
+        lines.any(|(&fault, &runs)| fault > 0.5 && runs as usize == matrix.failing.len())
+    }
+
     pub fn into_order(self) -> Vec<usize> {
         self.order
     }
