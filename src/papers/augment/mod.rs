@@ -46,6 +46,8 @@ pub struct Classes {
     pub cc: Rows,
     /// Count as CC.
     pub generated: Rows,
+    /// How many genuine tests one genuine sample stands for.
+    pub genuine_weight: f32,
 }
 
 impl Classes {
@@ -58,6 +60,7 @@ impl Classes {
             genuine: class(false),
             cc: class(true),
             generated: Rows::zeros(0, rows.width),
+            genuine_weight: 1.0,
         }
     }
 
@@ -103,6 +106,7 @@ impl Augmenter {
             Self::Undersample => {
                 let kept = random.pick(classes.genuine.len(), classes.cc.len());
                 balanced.genuine = classes.genuine.select(&kept);
+                balanced.genuine_weight = classes.genuine.len() as f32 / kept.len() as f32;
                 return Ok(balanced);
             }
             Self::Resample => Box::new(interpolation::Copies(&classes.cc)),
@@ -171,6 +175,7 @@ mod tests {
             genuine: Rows::new(8, GENUINE.repeat(1400)),
             cc: Rows::new(8, [COMMON, COMMON, COMMON, RARE].concat().repeat(100)),
             generated: Rows::zeros(0, 8),
+            genuine_weight: 1.0,
         };
         augmenter.balance(&classes, Encoding::Bits, 1).unwrap()
     }
@@ -197,6 +202,7 @@ mod tests {
                 genuine,
                 cc,
                 generated,
+                ..
             } = balanced(augmenter);
             let cc = cc.above(&generated);
             assert_eq!(cc.len(), genuine.len(), "{augmenter:?}");

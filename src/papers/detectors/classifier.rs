@@ -111,6 +111,7 @@ mod tests {
             genuine: around([-0.5, 0.0, 0.0, 0.0]),
             cc: around([0.5, 0.5, 0.5, 0.0]),
             generated: around([0.5, -0.5, 0.0, 0.5]),
+            genuine_weight: 1.0,
         };
         let both = classes.cc.clone().above(&classes.generated).tensor()?;
         let mmd_after = |aligned: bool| -> Result<f32> {

@@ -1,6 +1,6 @@
 //! What decides in a trained detector's feature space: a network, or MLCCI's forest.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Target;
 use super::classifier::{Classifier, EMBEDDING};
@@ -10,16 +10,72 @@ use crate::nn::{ModelFile, Random, Rows};
 use crate::papers::augment::Classes;
 
 /// The papers take the likelier class.
-pub const THRESHOLD: f32 = 0.5;
+pub const EVEN_ODDS: f32 = 0.5;
 
-pub enum Judge {
+pub struct Judge {
+    model: Model,
+    /// Gives the best F1 on the real training samples. Even odds flag too few without an augmenter, and too many with one.
+    pub threshold: f32,
+}
+
+impl Judge {
+    pub fn fit(
+        detector: DetectorName,
+        target: Target,
+        classes: &Classes,
+        aligned: bool,
+        seed: u64,
+    ) -> Result<Self> {
+        let model = Model::fit(detector, target, classes, aligned, seed)?;
+        let (genuine, cc) = (
+            model.probabilities(&classes.genuine)?,
+            model.probabilities(&classes.cc)?,
+        );
+        let f1 = |threshold: &f32| {
+            let above = |all: &[f32]| all.iter().filter(|p| *p > threshold).count() as f32;
+            above(&cc)
+                / (above(&cc) + classes.genuine_weight * above(&genuine) + cc.len() as f32).max(1.0)
+        };
+        // From the edges inward, so that a tie goes to the one nearest to even odds.
+        let steps = (0..25).rev().flat_map(|step| [step, -step]);
+        let thresholds = steps.map(|step| EVEN_ODDS + step as f32 / 50.0);
+        let threshold = thresholds
+            .max_by(|a, b| f1(a).total_cmp(&f1(b)))
+            .unwrap_or(EVEN_ODDS);
+        Ok(Self { model, threshold })
+    }
+
+    pub fn probabilities(&self, rows: &Rows) -> Result<Vec<f32>> {
+        self.model.probabilities(rows)
+    }
+
+    pub fn save(&self, file: &mut ModelFile) -> Result<()> {
+        file.insert("threshold", &[1], vec![self.threshold]);
+        self.model.save(file)
+    }
+
+    pub fn restore(
+        file: &ModelFile,
+        detector: DetectorName,
+        width: usize,
+        aligned: bool,
+    ) -> Result<Self> {
+        let threshold = file.array("threshold")?.values.first();
+        Ok(Self {
+            threshold: *threshold.context("its `threshold` is damaged")?,
+            model: Model::restore(file, detector, width, aligned)?,
+        })
+    }
+}
+
+enum Model {
     Network(Classifier),
     /// With alignment, the forest also sees that network's embedding.
     Forest(Forest, Option<Classifier>),
 }
 
-impl Judge {
-    pub fn fit(
+impl Model {
+    fn fit(
         detector: DetectorName,
         target: Target,
         classes: &Classes,
@@ -46,7 +102,7 @@ impl Judge {
         Ok(Self::Forest(forest, network))
     }
 
-    pub fn probabilities(&self, rows: &Rows) -> Result<Vec<f32>> {
+    fn probabilities(&self, rows: &Rows) -> Result<Vec<f32>> {
         match self {
             Self::Network(network) => network.probabilities(rows),
             Self::Forest(forest, network) => {
@@ -55,7 +111,7 @@ impl Judge {
         }
     }
 
-    pub fn save(&self, file: &mut ModelFile) -> Result<()> {
+    fn save(&self, file: &mut ModelFile) -> Result<()> {
         if let Self::Forest(forest, _) = self {
             forest.save(file);
         }
@@ -67,7 +123,7 @@ impl Judge {
         }
     }
 
-    pub fn restore(
+    fn restore(
         file: &ModelFile,
         detector: DetectorName,
         width: usize,

@@ -160,7 +160,7 @@ impl Detector for Trained {
         }
         Ok(Detection {
             probabilities,
-            threshold: judge::THRESHOLD.into(),
+            threshold: self.judge.threshold.into(),
         })
     }
 }

@@ -65,6 +65,7 @@ impl Session {
             cc: part(&trial.suspect_rows.select(&flagged)).above(&trial.classes.cc),
             genuine: part(&trial.classes.genuine),
             generated: trial.classes.generated.clone(),
+            genuine_weight: 1.0,
         };
         let balancer = Balancer::new(classes, Encoding::Bits, seed);
         Ok(Self {
@@ -142,6 +143,7 @@ impl Trial {
                 genuine: rows.select(&genuine),
                 cc: Rows::new(width, vec![1.0; width]),
                 generated: Rows::zeros(0, width),
+                genuine_weight: 1.0,
             },
             suspect_rows: rows.select(&suspects),
             suspects,

@@ -10,7 +10,7 @@ use super::subject::{Corpus, Subject, Surveyed};
 use super::{StudyOptions, open_encoder, plot};
 use crate::detect::DetectorName;
 use crate::papers::augment::{Augmenter, Balancer, Classes};
-use crate::papers::detectors::judge::{Judge, THRESHOLD};
+use crate::papers::detectors::judge::{EVEN_ODDS, Judge};
 use crate::papers::detectors::{self, Target, space::Space};
 use crate::progress;
 use crate::study::corpus::Entry;
@@ -24,6 +24,9 @@ struct Found {
     examples: Vec<Examples>,
     tricoco: Vec<Vec<Flags>>,
 }
+
+/// A figure at the detector's threshold, and at the papers' even odds.
+type Both<T> = [T; 2];
 
 struct Study<'a> {
     corpus: &'a Corpus<'a>,
@@ -99,9 +102,13 @@ impl<'a> Study<'a> {
     }
 
     /// Per augmenter. `share` is the index of a share that the study was made with, and its value.
-    fn measure(&self, detector: DetectorName, share: (usize, f64)) -> Result<Vec<FlagSummary>> {
+    fn measure(
+        &self,
+        detector: DetectorName,
+        share: (usize, f64),
+    ) -> Result<Vec<Both<FlagSummary>>> {
         let mut flags =
-            vec![vec![Flags::default(); self.bugs.len()]; self.options.augmenters().len()];
+            vec![vec![[Flags::default(); 2]; self.bugs.len()]; self.options.augmenters().len()];
         if let Some(index) = self.trained.iter().position(|&name| name == detector) {
             let bar = progress::bar(
                 &format!("Training {}", value_name(&detector)),
@@ -115,7 +122,8 @@ impl<'a> Study<'a> {
             for (split, measured) in self.splits.iter().zip(measured) {
                 for (flags, measured) in flags.iter_mut().zip(measured) {
                     for (&bug, measured) in split.bugs.test.iter().zip(measured) {
-                        flags[bug] = [flags[bug], measured].into_iter().sum();
+                        flags[bug] =
+                            [0, 1].map(|at| [flags[bug][at], measured[at]].into_iter().sum());
                     }
                 }
             }
@@ -124,28 +132,36 @@ impl<'a> Study<'a> {
                 *flags = self
                     .bugs
                     .iter()
-                    .map(|bug| bug.found.tricoco[share.0][augmenter])
+                    .map(|bug| [bug.found.tricoco[share.0][augmenter]; 2])
                     .collect();
             }
         }
         // A CC test that is no candidate counts as missed.
-        let summary = |flags: Vec<Flags>| {
+        let summary = |flags: &[Both<Flags>], at: usize| {
             let bugs = self.bugs.iter().zip(flags);
             FlagSummary::new(bugs.map(|(bug, flags)| {
                 (
                     bug.entry.project(),
                     Flags {
                         cc: bug.facts.cc,
-                        ..flags
+                        ..flags[at]
                     },
                 )
             }))
         };
-        Ok(flags.into_iter().map(summary).collect())
+        Ok(flags
+            .iter()
+            .map(|flags| [0, 1].map(|at| summary(flags, at)))
+            .collect())
     }
 
     /// Per augmenter and held-out bug. The space, the augmenter and the judge see only the training set.
-    fn measure_split(&self, split: &Split, index: usize, share: f64) -> Result<Vec<Vec<Flags>>> {
+    fn measure_split(
+        &self,
+        split: &Split,
+        index: usize,
+        share: f64,
+    ) -> Result<Vec<Vec<Both<Flags>>>> {
         let (detector, encoding, seed) =
             (self.trained[index], self.options.features, self.corpus.seed);
         let target = split.part.map_or(Target::OtherBugs, |_| Target::SameBug);
@@ -200,13 +216,11 @@ impl<'a> Study<'a> {
                         seed,
                     )?;
                     let flags = |Examples { rows, is_cc }: &Examples| {
-                        Ok(Flags::new(
-                            judge
-                                .probabilities(rows)?
-                                .into_iter()
-                                .map(|p| p > THRESHOLD),
-                            is_cc,
-                        ))
+                        let probabilities = judge.probabilities(rows)?;
+                        let above = |threshold: f32| {
+                            Flags::new(probabilities.iter().map(|&p| p > threshold), is_cc)
+                        };
+                        Ok([judge.threshold, EVEN_ODDS].map(above))
                     };
                     held_out.iter().map(flags).collect()
                 },
@@ -260,6 +274,7 @@ pub fn by_augmenters(corpus: &Corpus, folds: usize, options: &StudyOptions) -> R
             "Mean F1",
             "Pooled F1",
             "F1 per bug",
+            "Mean F1 at even odds",
         ];
         let header = ["Augmenter"]
             .into_iter()
@@ -271,14 +286,16 @@ pub fn by_augmenters(corpus: &Corpus, folds: usize, options: &StudyOptions) -> R
             header,
         );
         let summaries = study.measure(detector, (0, 1.0))?;
-        for (augmenter, summary) in augmenters.iter().zip(&summaries) {
+        for (augmenter, [summary, at_even_odds]) in augmenters.iter().zip(&summaries) {
             let projects = summary
                 .projects
                 .values()
                 .map(|f| format!("{:.0} ({:.0}/{:.0})", f.f1(), f.recall(), f.precision()));
-            let totals = means(summary)
-                .into_iter()
-                .chain([summary.f1_pooled, summary.f1_per_bug]);
+            let totals = means(summary).into_iter().chain([
+                summary.f1_pooled,
+                summary.f1_per_bug,
+                at_even_odds.f1,
+            ]);
             table.add(
                 augmenter,
                 projects
@@ -289,7 +306,7 @@ pub fn by_augmenters(corpus: &Corpus, folds: usize, options: &StudyOptions) -> R
         tables.push(table);
         series.push((
             value_name(&detector),
-            summaries.iter().map(|summary| summary.f1).collect(),
+            summaries.iter().map(|both| both[0].f1).collect(),
         ));
     }
     Ok(Report::new(
@@ -317,7 +334,7 @@ pub fn by_training_size(corpus: &Corpus, folds: usize, options: &StudyOptions) -
         let by_share: Vec<_> = by_share.collect::<Result<_>>()?;
         for (index, augmenter) in options.augmenters().iter().enumerate() {
             let name = format!("{}, {}", value_name(&detector), value_name(augmenter));
-            let figures = by_share.iter().map(|summaries| means(&summaries[index]));
+            let figures = by_share.iter().map(|summaries| means(&summaries[index][0]));
             let cells = figures
                 .clone()
                 .map(|[recall, precision, f1]| format!("{f1:.1} ({recall:.0}/{precision:.0})"));
