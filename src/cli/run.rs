@@ -93,13 +93,14 @@ fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
 
-    // Before our handlers exist, so that the build inherits what nohup and the like have set.
+    let mut signals = signal_hook::iterator::Signals::new([SIGCHLD, SIGINT, SIGTERM])?;
     let mut child = build.spawn()?;
+    // Only now, so that the build inherits what nohup has set.
+    signals.add_signal(SIGHUP)?;
     let is_over = Arc::new(AtomicBool::new(false));
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::flag::register_conditional_default(signal, is_over.clone())?;
     }
-    let mut signals = signal_hook::iterator::Signals::new([SIGCHLD, SIGHUP, SIGINT, SIGTERM])?;
     let mut was_interrupted = false;
     let status = loop {
         if let Some(status) = child.try_wait()? {

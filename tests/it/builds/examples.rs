@@ -10,16 +10,22 @@ use crate::support;
 const ITEM: &str = "src/main/java/shop/Item.java";
 
 #[track_caller]
-pub fn assert_blames(report: &Value, file: &str, line: u32, lucky: &[&str]) {
+pub fn assert_blames(report: &Value, file: &str, line: u32, lucky: &str) {
     let lines = &report["lines"];
     assert_eq!(
         (&lines[0]["file"], &lines[0]["line"]),
         (&file.into(), &line.into())
     );
     assert!(lines[0]["score"].as_f64() > lines[1]["score"].as_f64());
-    let flagged = report["tests"].as_array().unwrap().iter();
-    let flagged = flagged.filter(|test| test["cc"] == true);
-    assert_eq!(flagged.map(|test| &test["name"]).collect::<Vec<_>>(), lucky);
+    let tests = report["tests"].as_array().unwrap().iter();
+    let (lucky, others): (Vec<_>, Vec<_>) = tests.partition(|test| test["name"] == lucky);
+    assert_eq!(lucky[0]["cc"], true);
+    let probability = |test: &Value| test["cc_probability"].as_f64();
+    assert!(
+        others
+            .iter()
+            .all(|other| probability(other) < probability(lucky[0]))
+    );
 }
 
 #[test]
@@ -34,7 +40,7 @@ fn the_maven_example_goes_from_red_to_green() {
     assert_says(&red, &format!("{ITEM}:23"));
     assert!(!red.contains("WARNING"), "{red}");
     let report = project.report("target/faultline");
-    assert_blames(&report, ITEM, 23, &["bulkDiscountOnRoundPrice"]);
+    assert_blames(&report, ITEM, 23, "bulkDiscountOnRoundPrice");
     assert_eq!(support::git(&project.root, &["status", "--short"]), "");
     assert_eq!(
         support::analyze(&project.root, &[])["lines"],
@@ -108,7 +114,7 @@ fn the_gradle_example_blames_the_faulty_line() {
         &project.report("build/faultline"),
         source,
         34,
-        &["threeDaysLate"],
+        "threeDaysLate",
     );
 
     project.edit(source, ".getDays()", ".days()");

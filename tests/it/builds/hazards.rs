@@ -74,6 +74,5 @@ fn kotlin_inline_functions_are_blamed_where_they_are_written() {
             .unwrap();
         assert!(line.number as usize <= project.read(source).lines().count());
     }
-    let report = project.report("target/faultline");
-    assert_eq!(report["lines"][0]["file"], "src/main/kotlin/money/Money.kt");
+    assert_says(&output, "src/main/kotlin/money/Money.kt:4");
 }

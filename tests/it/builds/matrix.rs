@@ -44,7 +44,8 @@ fn build(project: &Project, command: &[&str], flag: &str, properties: &[&str]) {
 }
 
 fn maven(version: Option<&str>, properties: &[&str]) {
-    let project = Project::copy(FIXTURE);
+    // Surefire 2 cannot start a JVM in a folder with an apostrophe.
+    let project = Project::copy_as(FIXTURE, "my shop");
     let mvn = version.map_or("mvn".into(), |version| {
         let mut unpack = Command::new(which::which("mvn").unwrap());
         project.isolate(&mut unpack);
@@ -76,7 +77,7 @@ fn oldest_libraries() {
 
 #[test]
 fn newest_libraries() {
-    maven(None, NEWEST);
+    maven(Some("3.9.16"), NEWEST);
 }
 
 #[test]

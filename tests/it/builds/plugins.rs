@@ -50,7 +50,7 @@ fn plain_maven_reports_after_init() {
         &project.report("target/faultline"),
         source,
         23,
-        &["bulkDiscountOnRoundPrice"],
+        "bulkDiscountOnRoundPrice",
     );
 
     let both = project.run(1, &["mvn", "-B", "test"]);
@@ -93,7 +93,7 @@ fn plain_gradle_reports_after_init() {
         &project.report("build/faultline"),
         source,
         34,
-        &["threeDaysLate"],
+        "threeDaysLate",
     );
 
     init(&project, &["gradle", "--undo"]);

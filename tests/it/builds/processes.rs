@@ -109,7 +109,7 @@ fn a_script_that_calls_gradle_is_recorded() {
         &project.report("build/faultline"),
         source,
         34,
-        &["threeDaysLate"],
+        "threeDaysLate",
     );
 }
 

@@ -22,9 +22,13 @@ pub struct Project {
 impl Project {
     /// In a folder whose name tries the quoting of every tool on the way.
     pub fn copy(from: &str) -> Self {
+        Self::copy_as(from, "Bob's (2nd) shop=a,b & c")
+    }
+
+    pub fn copy_as(from: &str, name: &str) -> Self {
         let scratch = TempDir::new().unwrap();
         let parent = dunce::canonicalize(scratch.path()).unwrap();
-        let root = parent.join("Bob's (2nd) shop=a,b & c");
+        let root = parent.join(name);
         support::copy_tree(&support::checkout(from), &root);
         Self { root, scratch }
     }
