@@ -137,6 +137,7 @@
     <profile>
       <id>lint</id>
       <properties>
+        <maven.compiler.showWarnings>true</maven.compiler.showWarnings>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Named;
 import javax.inject.Singleton;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
@@ -25,10 +26,13 @@ import org.slf4j.LoggerFactory;
 @Singleton
 public final class RecordingExtension extends AbstractMavenLifecycleParticipant implements MojoExecutionListener {
     private volatile Run run;
+    /** Maven tells no listener of a mojo that fails in the ordinary way, so those are the ones left here. */
+    private final Map<MojoExecution, MavenProject> unfinished = new ConcurrentHashMap<>();
 
     @Override
     public void afterProjectsRead(MavenSession session) {
         run = null;
+        unfinished.clear();
         try {
             run = Run.join(session);
         } catch (IOException problem) {
@@ -38,7 +42,11 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
 
     @Override
     public void beforeMojoExecution(MojoExecutionEvent event) {
-        if (run == null || !runsTests(event.getExecution())) {
+        if (run == null) {
+            return;
+        }
+        unfinished.put(event.getExecution(), event.getProject());
+        if (!runsTests(event.getExecution())) {
             return;
         }
         try {
@@ -91,38 +99,36 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
 
     @Override
     public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
-        ended(event, false);
+        unfinished.remove(event.getExecution());
+        afterExecutionFailure(event);
     }
 
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {
-        ended(event, true);
-    }
-
-    private void ended(MojoExecutionEvent event, boolean failed) {
-        if (run == null) {
-            return;
-        }
-        MojoExecution execution = event.getExecution();
         try {
-            if (runsTests(execution) && !forks(event.getMojo())) {
+            if (run != null && runsTests(event.getExecution()) && !forks(event.getMojo())) {
                 InProcess.stop();
             }
-            if (failed && !runsTests(execution) && !"maven-failsafe-plugin".equals(execution.getArtifactId())) {
-                run.log("failed", event.getProject(), execution.getArtifactId() + ":" + execution.getGoal());
-            }
-        } catch (IOException | ReflectiveOperationException | RuntimeException problem) {
+        } catch (ReflectiveOperationException | RuntimeException problem) {
             warn(problem);
         }
     }
 
     @Override
     public void afterSessionEnd(MavenSession session) {
+        if (run == null) {
+            return;
+        }
         try {
-            if (run != null) {
-                run.finish(session.getResult().hasExceptions());
+            InProcess.stop();
+            for (Map.Entry<MojoExecution, MavenProject> failure : unfinished.entrySet()) {
+                MojoExecution execution = failure.getKey();
+                if (!runsTests(execution)) {
+                    run.log("failed", failure.getValue(), execution.getArtifactId() + ":" + execution.getGoal());
+                }
             }
-        } catch (IOException problem) {
+            run.finish(session.getResult().hasExceptions());
+        } catch (IOException | ReflectiveOperationException problem) {
             warn(problem);
         }
     }

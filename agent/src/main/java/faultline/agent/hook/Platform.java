@@ -25,6 +25,10 @@ final class Platform {
             finished(descriptor, result);
             return;
         }
+        // That engine reports a test after its set-up has run, and a retry as a test of its own. TestNG knows better.
+        if (Reflect.text(descriptor, "getUniqueId").contains("[engine:testng]")) {
+            return;
+        }
         Scope group = null;
         for (Object above = parent(descriptor); above != null && group == null; above = parent(above)) {
             group = RUNNING.get(above);

@@ -16,8 +16,6 @@ final class TestNg implements InvocationHandler {
     private final Map<Object, Scope> setUps = Collections.synchronizedMap(new IdentityHashMap<>());
     /** Some versions end a test with another result object than they started it with. */
     private final ThreadLocal<Scope> test = new ThreadLocal<>();
-    /** Under the Platform, its TestNG engine reports the tests, and this listener only sorts out their set-up. */
-    private final boolean reportsTests = !Platform.isRunning();
 
     static void listenTo(Object testNg) throws ReflectiveOperationException {
         // The Platform's engine discovers tests with a dry run.
@@ -61,9 +59,9 @@ final class TestNg implements InvocationHandler {
             if (arguments.length == 2 && Reflect.is(arguments[0], "isConfigurationMethod")) {
                 onSetUp(event.startsWith("before"), arguments[1]);
             }
-        } else if (reportsTests && "onTestStart".equals(event)) {
+        } else if ("onTestStart".equals(event)) {
             test.set(begin(Scope.Kind.TEST, arguments[0]));
-        } else if (reportsTests && event.startsWith("onTest")) {
+        } else if (event.startsWith("onTest")) {
             Scope scope = test.get() != null ? test.get() : begin(Scope.Kind.TEST, arguments[0]);
             test.remove();
             end(scope, event, arguments[0]);
@@ -87,7 +85,7 @@ final class TestNg implements InvocationHandler {
         if (begins) {
             if (precedesTest && !Scopes.isApproaching() && !Scopes.insideTest()) {
                 Scopes.approach();
-            } else if (!precedesTest && reportsTests && !Scopes.insideTest()) {
+            } else if (!precedesTest && !Scopes.insideTest()) {
                 setUps.put(result, begin(Scope.Kind.SET_UP, result));
             }
             return;
@@ -95,7 +93,7 @@ final class TestNg implements InvocationHandler {
         int failure = 2;
         boolean failed = Reflect.get(result, "getStatus").equals(failure);
         Scope scope = setUps.remove(result);
-        if (scope == null && failed && reportsTests) {
+        if (scope == null && failed) {
             // The test will be skipped, so its set-up fails in its place.
             scope = begin(Scope.Kind.TEST, result);
         }
@@ -124,8 +122,9 @@ final class TestNg implements InvocationHandler {
         }
         StringBuilder row = new StringBuilder();
         for (Object value : parameters) {
-            boolean isPlain = value == null || value instanceof String || value instanceof Boolean
-                    || value instanceof Character || value instanceof Number && value.getClass().getClassLoader() == null;
+            boolean isNumber = value instanceof Number && value.getClass().getClassLoader() == null;
+            boolean isPlain = isNumber || value == null || value instanceof String || value instanceof Boolean
+                    || value instanceof Character;
             String shown = isPlain ? String.valueOf(value) : value instanceof Enum ? ((Enum<?>) value).name() : "_";
             row.append(row.length() == 0 ? "[" : ", ").append(shown, 0, Math.min(shown.length(), 100));
         }

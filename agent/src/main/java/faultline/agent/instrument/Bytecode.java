@@ -31,7 +31,11 @@ final class Bytecode {
         return reader;
     }
 
+    /** {@code value} is no less than {@link Short#MIN_VALUE}. */
     static AbstractInsnNode push(int value) {
+        if (value < 0) {
+            return new IntInsnNode(Opcodes.SIPUSH, value);
+        }
         if (value <= 5) {
             return new InsnNode(Opcodes.ICONST_0 + value);
         }

@@ -5,6 +5,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
@@ -81,6 +82,35 @@ final class Flow {
 
     boolean isInLoop(int at) {
         return loopDepth[at] > 0;
+    }
+
+    /** Whether the instruction after this one can be reached by a jump. */
+    boolean precedesTarget(int at) {
+        for (int next = at + 1; next < nodes.length && nodes[next].getOpcode() < 0; next++) {
+            if (isTarget[next]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Whether this is the jump that ends the block before an {@code else if} or a {@code catch} on {@code line}.
+     * javac gives it that line, although the line's own code only follows it.
+     */
+    boolean skipsRestOfLine(int at, int line) {
+        if (nodes[at].getOpcode() != Opcodes.GOTO) {
+            return false;
+        }
+        for (int next = at + 1; next < nodes.length; next++) {
+            if (nodes[next] instanceof LineNumberNode) {
+                return ((LineNumberNode) nodes[next]).line == line;
+            }
+            if (nodes[next] instanceof JumpInsnNode) {
+                return nodes[next].getOpcode() != Opcodes.GOTO;
+            }
+        }
+        return false;
     }
 
     /** Whether the next instruction is sure to run straight after this one. */

@@ -1,6 +1,7 @@
 package faultline.agent.instrument;
 
 import faultline.agent.probe.Bytes;
+import faultline.agent.probe.MainThread;
 import faultline.agent.probe.Methods;
 import faultline.agent.probe.Recording;
 import faultline.agent.probe.Recording.Gap;
@@ -86,10 +87,16 @@ final class Instrumenter {
                 if (!isGenerated && isWrittenByHand(type, original)) {
                     probes.cover(original);
                 }
-                probes.markEntry(number);
+                int place = MainThread.NO_ROOM;
+                if (output.isTest) {
+                    Methods.defineTest(number, probes.blockCount(), testClass);
+                } else {
+                    place = Methods.define(number, probes.blockCount());
+                }
+                probes.finish(number, place);
             }
             probes.describe(description);
-            Methods.define(number++, probes.blockCount(), testClass);
+            number++;
         }
         if (!lineMap.sources.isEmpty() && type.sourceFile == null && lacksLineNumbers(type)) {
             Recording.gap(Gap.NO_LINE_NUMBERS, className);

@@ -2,6 +2,7 @@ package faultline.agent.instrument;
 
 import faultline.agent.probe.Bytes;
 import faultline.agent.probe.Counters;
+import faultline.agent.probe.MainThread;
 import faultline.agent.probe.Probes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ final class MethodProbes {
         private final List<Integer> lines = new ArrayList<>(2);
         /** The classes whose static fields it reads, and whose initialisers it thus depends on. */
         private final Set<String> uses = new LinkedHashSet<>();
+        private MethodInsnNode probe;
     }
 
     private final ClassNode type;
@@ -86,6 +88,7 @@ final class MethodProbes {
         Flow flow = new Flow(type.name, method);
         List<Integer> beginning = new ArrayList<>();
         Block block = entry;
+        int number = 0;
         boolean beginsTestLine = false;
         boolean inBlock = false;
         boolean inStep = false;
@@ -95,7 +98,7 @@ final class MethodProbes {
             AbstractInsnNode node = flow.nodes[at];
             int opcode = node.getOpcode();
             if (node instanceof LineNumberNode) {
-                int number = ((LineNumberNode) node).line;
+                number = ((LineNumberNode) node).line;
                 LineMap.Range range = lineMap.rangeOf(number);
                 beginsTestLine |= range.isTest;
                 if (range.source >= 0) {
@@ -109,7 +112,8 @@ final class MethodProbes {
             // javac lets a handler cover its own first store, and C1 refuses a method with a call in that range.
             boolean storesException = atHandler && opcode == Opcodes.ASTORE;
             atHandler &= opcode < 0;
-            if (opcode < 0 || storesException && !isJumpedTo(flow, at + 1)) {
+            if (opcode < 0 || storesException && !flow.precedesTarget(at)
+                    || !beginning.isEmpty() && flow.skipsRestOfLine(at, number)) {
                 continue;
             }
             if (!beginning.isEmpty()) {
@@ -138,15 +142,6 @@ final class MethodProbes {
         }
     }
 
-    private static boolean isJumpedTo(Flow flow, int from) {
-        for (int at = from; at < flow.nodes.length && flow.nodes[at].getOpcode() < 0; at++) {
-            if (flow.isTarget(at)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private Block startBlock(AbstractInsnNode first, boolean resumes) {
         InsnList probe = Bytecode.list(new VarInsnNode(Opcodes.ALOAD, local));
         if (resumes) {
@@ -154,10 +149,10 @@ final class MethodProbes {
             probe.add(new InsnNode(Opcodes.DUP));
             probe.add(new VarInsnNode(Opcodes.ASTORE, local));
         }
-        probe.add(Bytecode.push(blocks.size() * Counters.SLOTS_PER_BLOCK));
-        probe.add(Bytecode.call(PROBES, "hit", HIT));
-        insertBefore(first, probe);
         Block block = new Block();
+        block.probe = Bytecode.call(PROBES, "hit", HIT);
+        probe.add(block.probe);
+        insertBefore(first, probe);
         blocks.add(block);
         return block;
     }
@@ -181,11 +176,21 @@ final class MethodProbes {
         }
     }
 
-    /** Even a method without lines reports its entry, which tells that the test uses the class. */
-    void markEntry(int number) {
+    /**
+     * Completes the probes, now that the method's {@code place} in {@link MainThread} is known. Even a method without
+     * lines reports its entry, which tells that the test uses the class.
+     */
+    void finish(int number, int place) {
+        String form = place == MainThread.NO_ROOM ? "" : "Placed";
+        int index = place == MainThread.NO_ROOM ? 0 : place + Short.MIN_VALUE;
+        for (Block block : blocks) {
+            block.probe.name += form;
+            method.instructions.insertBefore(block.probe, Bytecode.push(index++));
+        }
         patchFrames();
         AbstractInsnNode keep = blocks.isEmpty() ? new InsnNode(Opcodes.POP) : new VarInsnNode(Opcodes.ASTORE, local);
-        method.instructions.insert(Bytecode.list(Bytecode.push(number), Bytecode.call(PROBES, "enter", ENTER), keep));
+        AbstractInsnNode enter = Bytecode.call(PROBES, "enter" + form, ENTER);
+        method.instructions.insert(Bytecode.list(Bytecode.push(number), enter, keep));
         method.maxLocals += blocks.isEmpty() ? 0 : 1;
         method.maxStack += 2;
         if ("<clinit>".equals(method.name)) {

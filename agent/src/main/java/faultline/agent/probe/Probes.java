@@ -2,10 +2,6 @@ package faultline.agent.probe;
 
 /** What instrumented code calls. The hot methods stay under 35 bytes, so that both JIT compilers inline them. */
 public final class Probes {
-    /** The clock counts steps above this many bits, and the blocks run in the step below. */
-    private static final int TICK_BITS = 34;
-    private static final long TICKS = (1L << TICK_BITS) - 1;
-
     /** The scope that all threads work for, or null while that depends on the thread. */
     private static Scope shared;
     /** The table of {@link #shared}, or an empty one. */
@@ -25,7 +21,12 @@ public final class Probes {
         }
     }
 
-    /** At the start of a method. */
+    /** At the start of a method that has a place in {@link MainThread}. Null stands for that place. */
+    public static Counters enterPlaced(int method) {
+        return MainThread.isCurrent() ? null : enter(method);
+    }
+
+    /** At the start of any other method. */
     public static Counters enter(int method) {
         Counters[] known = table;
         if (method < known.length) {
@@ -46,12 +47,21 @@ public final class Probes {
 
     /** After a call in a loop, which may have waited from one test into the next. */
     public static Counters resume(Counters counters) {
-        return counters.written ? find(counters.method) : counters;
+        return counters != null && counters.written ? find(counters.method) : counters;
     }
 
-    /** At the start of a block of production code. */
-    public static void hit(Counters counters, int slot) {
-        count(counters.slots, slot, ++counters.scope.clock);
+    /** At the start of a block of production code. {@code place} is an index into {@link MainThread}, less 2^15. */
+    public static void hitPlaced(Counters counters, int place) {
+        if (counters == null) {
+            MainThread.hit(place - Short.MIN_VALUE);
+        } else {
+            hit(counters, place - Short.MIN_VALUE - counters.firstBlock);
+        }
+    }
+
+    /** The same for a method without a place. {@code block} counts from the method's first. */
+    public static void hit(Counters counters, int block) {
+        count(counters.slots, block * Counters.SLOTS_PER_BLOCK, ++counters.clock.time);
     }
 
     private static void count(long[] slots, int slot, long now) {
@@ -63,11 +73,7 @@ public final class Probes {
 
     /** At a line of test code: a new step begins if production code has run since the last. */
     public static void step() {
-        nextStep(current());
-    }
-
-    private static void nextStep(Scope scope) {
-        scope.clock = (scope.clock + TICKS) & ~TICKS;
+        current().clock.step();
     }
 
     private static Scope current() {

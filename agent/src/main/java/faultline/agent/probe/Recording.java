@@ -95,7 +95,9 @@ public final class Recording {
             long count = slots[slot];
             record.number(count);
             if (withOrder && count != 0) {
-                record.number(slots[slot + Counters.FIRST]).number(slots[slot + Counters.LAST]);
+                // Threads that share a clock can set it back.
+                record.number(Math.max(0, slots[slot + Counters.FIRST] - counters.scope.startTime));
+                record.number(Math.max(0, slots[slot + Counters.LAST] - counters.scope.startTime));
             }
         }
     }

@@ -26,7 +26,9 @@ public final class Scope {
 
     /** By method number. */
     volatile Counters[] table = NO_COUNTERS;
-    long clock;
+    final Clock clock = MainThread.isCurrent() ? MainThread.CLOCK : new Clock();
+    /** The recording holds times since this one. */
+    final long startTime = clock.time;
 
     /** The number in the recording, or 0 while the scope has no name. */
     int id;
@@ -65,7 +67,7 @@ public final class Scope {
 
     synchronized Counters counters(int method) {
         if (!open) {
-            Counters late = new Counters(this, method, Methods.blocks(method), null);
+            Counters late = new Counters(this, method, null);
             late.written = true;
             return late;
         }
@@ -74,7 +76,7 @@ public final class Scope {
             Probes.tableChanged(this);
         }
         if (table[method] == null) {
-            latest = new Counters(this, method, Methods.blocks(method), latest);
+            latest = new Counters(this, method, latest);
             table[method] = latest;
         }
         return table[method];

@@ -17,7 +17,8 @@ public final class Scopes {
     private static volatile Scope outside = new Scope();
     private static volatile boolean concurrent;
     private static volatile boolean lostWork;
-    private static Thread mainThread;
+    /** Whom the counts in {@link MainThread} belong to. */
+    private static Scope ofMainThread = outside;
     private static int runningInitialisers;
     private static int lastId;
 
@@ -26,7 +27,6 @@ public final class Scopes {
 
     public static void reset() {
         synchronized (LOCK) {
-            mainThread = Thread.currentThread();
             concurrent = false;
             lostWork = false;
             outside = new Scope();
@@ -86,13 +86,28 @@ public final class Scopes {
     private static void replaceOutside() {
         Scope ended = outside;
         outside = new Scope();
-        Counters counters = ended.close();
-        if (ended.className != null && ended.clock != 0) {
+        Counters counters = close(ended);
+        if (ended.className != null && hasLines(counters)) {
             ended.id = ++lastId;
             Recording.begin(ended.id, 0, Kind.SET_UP, ended.className, "", "");
             Recording.hits(ended.id, counters, true);
             Recording.end(ended.id, Outcome.PASSED, 0, "");
         }
+    }
+
+    private static boolean hasLines(Counters latest) {
+        Counters counters = latest;
+        while (counters != null && counters.slots.length == 0) {
+            counters = counters.earlier;
+        }
+        return counters != null;
+    }
+
+    private static Counters close(Scope scope) {
+        if (scope == ofMainThread) {
+            MainThread.moveCountsTo(scope);
+        }
+        return scope.close();
     }
 
     /** Starts collecting for a scope that is about to begin, since frameworks construct a test before announcing it. */
@@ -118,7 +133,7 @@ public final class Scopes {
         Scope abandoned = approaching();
         if (abandoned != null) {
             abandoned.parent.remove(abandoned);
-            abandoned.close();
+            close(abandoned);
         }
     }
 
@@ -130,14 +145,20 @@ public final class Scopes {
         } else if (running.thread != thread) {
             concurrent = true;
         }
-        if (thread != mainThread) {
+        if (!MainThread.isCurrent()) {
             Handoff.enable();
         }
         // The parent's set-up is then safe from a crash, and threads that it started move on to the child.
         if (parent.id != 0 && (parent.thread == thread || !parent.hadChild)) {
+            if (parent == ofMainThread) {
+                MainThread.moveCountsTo(parent);
+            }
             Recording.hits(parent.id, parent.drain(), true);
         }
         parent.hadChild = true;
+        if (MainThread.isCurrent()) {
+            MainThread.CLOCK.step();
+        }
         Scope scope = new Scope();
         parent.add(scope);
         Binding.own(scope);
@@ -169,15 +190,15 @@ public final class Scopes {
         synchronized (LOCK) {
             abandonApproach();
             scope.parent.remove(scope);
-            publish();
             write(scope, outcome, trace);
+            publish();
             Recording.flush();
         }
     }
 
     private static void write(Scope scope, Outcome outcome, String trace) {
         boolean withOrder = scope.kind != Kind.TEST || outcome == Outcome.FAILED || outcome == Outcome.RETRIED;
-        Recording.hits(scope.id, scope.close(), withOrder);
+        Recording.hits(scope.id, close(scope), withOrder);
         Recording.end(scope.id, outcome, (System.nanoTime() - scope.startNanos) / 1000, trace);
     }
 
@@ -206,6 +227,21 @@ public final class Scopes {
     }
 
     private static void publish() {
-        Probes.share(concurrent || runningInitialisers > 0 ? null : leaf(ROOT));
+        Scope leaf = leaf(ROOT);
+        Probes.share(concurrent || runningInitialisers > 0 || leaf == NOBODY ? null : leaf);
+        followMainThread();
+    }
+
+    /** To be called whenever a thread may have turned to another scope. */
+    static void followMainThread() {
+        if (MainThread.isCurrent()) {
+            synchronized (LOCK) {
+                Scope next = ofThisThread();
+                if (next != ofMainThread) {
+                    MainThread.moveCountsTo(ofMainThread);
+                }
+                ofMainThread = next;
+            }
+        }
     }
 }

@@ -14,6 +14,16 @@ class LinesTest {
     }
 
     @Test
+    void takesTheFirstBranch() {
+        assertEquals(0, Branches.choose(1));
+    }
+
+    @Test
+    void takesTheSecondBranch() {
+        assertEquals(4, Branches.choose(2));
+    }
+
+    @Test
     void throwsMidway() {
         new Lines().length(null);
     }
