@@ -131,9 +131,11 @@ impl<'a> Reasons<'a> {
             let coverage = &self.case.test(test).coverage;
             Some(coverage.count(coverage.position(matrix.lines[column])?))
         };
-        let failing = matrix.failing.iter().filter_map(count_in).max()?;
+        let failing = matrix.failing.iter().filter_map(count_in).max();
+        let failing = failing.filter(|&count| count >= UNUSUAL_COUNT)?;
         let mut passing = None;
-        for count in matrix.passing.iter().filter_map(count_in) {
+        let passing_counts = matrix.passing.iter().filter_map(count_in);
+        for count in passing_counts.take(matrix.passing_runs[column] as usize) {
             if count > failing / UNUSUAL_COUNT {
                 return None;
             }
