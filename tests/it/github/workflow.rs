@@ -115,3 +115,16 @@ fn every_workflow_passes_actionlint() {
     lint(&["--force", "--shards", "3"]);
     assert!(workflow(root).contains("uses: ./\n"));
 }
+
+#[test]
+fn the_manual_lists_every_input_and_output() {
+    let read = |path| std::fs::read_to_string(checkout(path)).unwrap();
+    let action: serde_json::Value = serde_norway::from_str(&read("action.yml")).unwrap();
+    let manual = read("docs/github-action.md");
+    for name in ["inputs", "outputs"]
+        .iter()
+        .flat_map(|part| action[part].as_object().unwrap().keys())
+    {
+        assert!(manual.contains(&format!("\n| `{name}` |")), "{name}");
+    }
+}
