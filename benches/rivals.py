@@ -23,7 +23,7 @@ def rivals(settings: Settings) -> None:
     options = (
         f"-javaagent:{agent}=destfile={data},buildlocation={classes},includes=org.apache.commons.codec.*,output=file"
     )
-    record = [*MAVEN, "test", "-Pgzoltar", f"-DargLine={options}", IGNORE_FAILURES]
+    record = [*MAVEN, "test", "-Pgzoltar", f"-Drival.agent={options}", IGNORE_FAILURES]
     rank = [
         *("java", "-cp", os.pathsep.join([str(classes), libraries, str(cli)]), "com.gzoltar.cli.Main"),
         *("faultLocalizationReport", "--buildLocation", str(classes), "--dataFile", str(data)),
@@ -31,9 +31,13 @@ def rivals(settings: Settings) -> None:
         *("--inclStaticConstructors", "--inclDeprecatedMethods", "--formula", "ochiai", "--formatter", "txt"),
     ]
     # flacoco can only run the tests again, after the build.
+    tests = project / "src" / "test" / "java"
+    files = (file for pattern in suites.CODEC.excludes for file in tests.glob(f"{pattern}.java"))
+    left_out = [".".join(file.relative_to(tests).with_suffix("").parts) for file in files]
     again = [
         *("java", "-jar", str(flacoco), "--projectpath", str(project), "--classpath", libraries),
         *("--testRunnerTimeoutInMs", "1800000", "--format", "CSV", "--output", "target/flacoco.csv"),
+        *(f"--ignoredTests={name}" for name in left_out),
     ]
     commands = {
         "plain": plain,

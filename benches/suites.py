@@ -14,7 +14,7 @@ MATH = Subject(
     bug=Bug(
         "Fraction.java", "return new Fraction(denominator, numerator);", "return new Fraction(numerator, numerator);"
     ),
-    includes=tuple(f"**/{name}/**/*Test" for name in ("analysis", "fraction", "linear", "ode", "optim", "transform")),
+    includes=tuple(f"**/{name}/**/*Test" for name in ("fraction", "linear", "ode", "optim", "transform")),
     excludes=("**/*AbstractTest", "**/Abstract*"),
 )
 LANG = Subject(
@@ -52,6 +52,20 @@ CODEC = Subject(
     bug=Bug("Soundex.java", "if (digit != '0' && digit != lastDigit) {", "if (digit != '0') {"),
     excludes=("**/*AbstractTest", "**/*PerformanceTest", "**/MessageDigestAlgorithmsTest"),
 )
+STATISTICS = Subject(
+    "statistics",
+    "org.apache.commons:commons-statistics-distribution:1.1",
+    (*JUNIT_5, "org.apache.commons:commons-rng-simple:1.6", "org.apache.commons:commons-math3:3.6.1"),
+    (
+        "org.apache.commons:commons-rng-sampling:1.6",
+        *(
+            f"org.apache.commons:commons-numbers-{name}:1.2"
+            for name in ("core", "combinatorics", "gamma", "rootfinder")
+        ),
+    ),
+    bug=Bug("ExponentialDistribution.java", "return mean * mean;", "return mean + mean;"),
+    excludes=("**/Base*",),
+)
 
 TUNED_ON = (MATH, LANG, COLLECTIONS, CODEC)
-ADDED_AFTER_TUNING = ()
+ADDED_AFTER_TUNING = (STATISTICS,)

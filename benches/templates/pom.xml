@@ -9,6 +9,7 @@
     <!-- Otherwise every package-info.java makes Maven compile everything again. -->
     <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <argLine></argLine>
+    <rival.agent></rival.agent>
   </properties>
   <dependencies>$maven_dependencies</dependencies>
   <build>
@@ -21,7 +22,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.2</version>
         <configuration>
-          <argLine>@{argLine} $jvm_options</argLine>
+          <argLine>@{argLine} $${rival.agent} $jvm_options</argLine>
           <includes>$maven_includes</includes>
           <excludes>$maven_excludes</excludes>
         </configuration>
