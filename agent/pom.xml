@@ -99,6 +99,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>faultline/maven/**</exclude>
+                    <exclude>faultline/agent/probe/DontInline.class</exclude>
                     <exclude>META-INF/sisu/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>module-info.class</exclude>
@@ -107,6 +108,10 @@
               </filters>
               <!-- Class loaders that isolate tests, such as PowerMock's, still delegate sun.* to the JVM. -->
               <relocations>
+                <relocation>
+                  <pattern>faultline.agent.probe.DontInline</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>faultline.agent</pattern>
                   <shadedPattern>sun.faultline</shadedPattern>

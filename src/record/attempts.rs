@@ -17,18 +17,20 @@ pub struct Origin {
 /// The tests without their coverage, and where that is.
 ///
 /// Scopes with one key are different tests within one pass of the framework, as JUnit 4 and TestNG allow namesakes.
-/// In a later pass or another JVM they are the same tests again, which is how Surefire and Gradle retry.
+/// In a later pass or another JVM they are the same tests again, which is how Surefire and Gradle retry,
+/// unless another JUnit 4 suite holds them.
 pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
     let (mut tests, mut origins) = (Vec::<Test>::new(), Vec::new());
     let mut known: FxHashMap<_, usize> = FxHashMap::default();
+    let mut failed_in: FxHashMap<_, &str> = FxHashMap::default();
     for (jvm_index, jvm) in jvms.iter().enumerate() {
         let mut namesakes: FxHashMap<_, u32> = FxHashMap::default();
         for (index, scope) in jvm.scopes.iter().enumerate() {
             let Some(end) = scope.end.filter(|_| scope.kind != Kind::Initialiser) else {
                 continue;
             };
-            let earlier = namesakes.entry((jvm.around(index).last(), scope.key));
-            let earlier = earlier.or_default();
+            let pass = jvm.around(index).last();
+            let earlier: &mut u32 = namesakes.entry((pass, scope.key)).or_default();
             let namesake = *earlier;
             *earlier += u32::from(end.verdict != Verdict::Retried);
             let outcome = match end.verdict {
@@ -40,8 +42,17 @@ pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
                 jvm: jvm_index,
                 scope: index,
             };
-            let attempt = || test(jvm, scope, end, outcome, namesake);
-            match known.entry((&jvm.module, jvm.suite, scope.key, namesake)) {
+            let holder = pass.map(|pass| jvm.scopes[pass].class);
+            let holder = holder.filter(|class| *class != scope.class).unwrap_or("");
+            let attempt = || test(jvm, scope, end, outcome, holder, namesake);
+            let name = (&jvm.module, jvm.suite, scope.key, namesake);
+            // Surefire retries a member of a JUnit 4 suite on its own.
+            let retried = failed_in.get(&name).filter(|_| holder.is_empty());
+            let holder = retried.copied().unwrap_or(holder);
+            if outcome == Outcome::Failed {
+                failed_in.entry(name).or_insert(holder);
+            }
+            match known.entry((name, holder)) {
                 // Set-up is a test of its own only when it throws.
                 Entry::Vacant(_) if !scope.is_test() && outcome != Outcome::Failed => {}
                 Entry::Vacant(entry) => {
@@ -64,11 +75,12 @@ pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
     (tests, origins)
 }
 
-fn test(jvm: &Jvm, scope: &Scope, end: End, outcome: Outcome, namesake: u32) -> Test {
-    let mut id = match jvm.suite {
-        "" => scope.key.to_owned(),
-        suite => format!("{suite}/{}", scope.key),
-    };
+fn test(jvm: &Jvm, scope: &Scope, end: End, outcome: Outcome, holder: &str, namesake: u32) -> Test {
+    let mut id = String::new();
+    for outer in [jvm.suite, holder].iter().filter(|outer| !outer.is_empty()) {
+        id.extend([outer, "/"]);
+    }
+    id += scope.key;
     if namesake > 0 {
         id += &format!("#{}", namesake + 1);
     }

@@ -67,6 +67,21 @@ fn a_newer_version_asks_for_an_upgrade() {
 }
 
 #[test]
+fn suites_keep_their_namesakes_apart_and_a_retry_finds_its_test() {
+    let [one, other, member] = [b'A', b'B', b'M'].map(u64::from);
+    let mut file = jvm();
+    for (holder, failed) in [(one, 0), (other, 1), (member, 0)] {
+        record(&mut file, &[tag::BEGIN, 1, 0, 1, 1, holder, 0, 1, holder]);
+        record(&mut file, &[tag::BEGIN, 2, 1, 0, 1, member, 0, 0]);
+        record(&mut file, &[tag::END, 2, failed, 0, 0]);
+        record(&mut file, &[tag::END, 1, 0, 0, 0]);
+    }
+    let tests = read_jvm(&file).unwrap().tests;
+    let outcomes: Vec<_> = tests.iter().map(|test| test.outcome).collect();
+    assert_eq!(outcomes, [Outcome::Passed, Outcome::Flaky]);
+}
+
+#[test]
 fn nesting_past_the_limit_ends_the_reading() {
     let mut file = jvm();
     for id in 1..100_000 {

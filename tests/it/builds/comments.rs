@@ -68,12 +68,6 @@ impl Place<'_> {
                 self.runners() == Some(expected),
                 format!("{:?}", self.runners()),
             )
-        } else if let Some(name) = comment.strip_prefix("never by ") {
-            let runners = self.runners().unwrap_or_default();
-            let has_it = runners
-                .iter()
-                .any(|runner| runner.split('*').next() == Some(name));
-            (!has_it && !runners.is_empty(), format!("{runners:?}"))
         } else if comment == "not in the program" {
             (self.runners().is_none(), "it is".to_owned())
         } else {

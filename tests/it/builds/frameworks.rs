@@ -41,6 +41,8 @@ fn maven_records_every_framework() {
     assert_eq!((lines[5].ops, lines[5].size), (16 | 1024 | 64 | 2, 4));
     let trace = test("wrapsTheException").trace.as_deref().unwrap();
     assert_says(trace, "Caused by: java.lang.NullPointerException");
+    // Surefire calls the other test's `getMessage`, which is production code, when it reports the failure.
+    assert_eq!(test("plain").coverage.lines().len(), 1);
     assert_eq!(test("inner").class, "app.StagesTest$Inside");
 
     let stopped = project.run(

@@ -188,10 +188,14 @@ final class MethodProbes {
             method.instructions.insertBefore(block.probe, Bytecode.push(index++));
         }
         patchFrames();
-        AbstractInsnNode keep = blocks.isEmpty() ? new InsnNode(Opcodes.POP) : new VarInsnNode(Opcodes.ASTORE, local);
-        AbstractInsnNode enter = Bytecode.call(PROBES, "enter" + form, ENTER);
-        method.instructions.insert(Bytecode.list(Bytecode.push(number), enter, keep));
-        method.maxLocals += blocks.isEmpty() ? 0 : 1;
+        InsnList enter = Bytecode.list(Bytecode.push(number));
+        if (blocks.isEmpty()) {
+            enter.add(Bytecode.call(PROBES, "visit", "(I)V"));
+        } else {
+            enter.add(Bytecode.call(PROBES, "enter" + form, ENTER));
+            enter.add(new VarInsnNode(Opcodes.ASTORE, method.maxLocals++));
+        }
+        method.instructions.insert(enter);
         method.maxStack += 2;
         if ("<clinit>".equals(method.name)) {
             Bytecode.beforeReturns(method, Bytecode.list(Bytecode.call(PROBES, "initialiserReturns", "()V")));

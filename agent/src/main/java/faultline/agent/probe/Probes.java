@@ -26,6 +26,12 @@ public final class Probes {
         return MainThread.isCurrent() ? null : enter(method);
     }
 
+    /** At the start of a method without lines to count, as in test code, which is seldom hot. */
+    @DontInline
+    public static void visit(int method) {
+        enter(method);
+    }
+
     /** At the start of any other method. */
     public static Counters enter(int method) {
         Counters[] known = table;
@@ -38,6 +44,7 @@ public final class Probes {
         return find(method);
     }
 
+    @DontInline
     private static Counters find(int method) {
         Scope scope = current();
         Counters[] known = scope.table;
@@ -73,6 +80,15 @@ public final class Probes {
 
     /** At a line of test code: a new step begins if production code has run since the last. */
     public static void step() {
+        if (MainThread.isCurrent()) {
+            MainThread.CLOCK.step();
+        } else {
+            stepElsewhere();
+        }
+    }
+
+    @DontInline
+    private static void stepElsewhere() {
         current().clock.step();
     }
 

@@ -31,7 +31,7 @@ public class Stages {
     static class Refusal extends RuntimeException {
         @Override
         public String getMessage() {
-            return "refused"; // never by plain
+            return "refused";
         }
     }
 }
