@@ -78,6 +78,7 @@
               <classifier>maven</classifier>
               <excludes>
                 <exclude>faultline/agent/**</exclude>
+                <exclude>META-INF/LICENSE-asm.txt</exclude>
               </excludes>
             </configuration>
           </execution>
