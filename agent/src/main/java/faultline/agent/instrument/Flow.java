@@ -72,6 +72,30 @@ final class Flow {
         }
     }
 
+    /** The local variable of JaCoCo's probes, which it fills first, in a method that it has instrumented. */
+    int jacocoLocal() {
+        for (int at = 0; at < nodes.length; at++) {
+            if (nodes[at].getOpcode() == Opcodes.ASTORE) {
+                return ((VarInsnNode) nodes[at]).var;
+            }
+        }
+        return -1;
+    }
+
+    /** The first position from {@code from} on that is not in one of JaCoCo's probes. */
+    int afterJacocoProbes(int from, int local) {
+        // Load the array, push an index, push true, store.
+        int at = from;
+        while (loads(at, local) && at + 4 < nodes.length && nodes[at + 3].getOpcode() == Opcodes.BASTORE) {
+            at += 4;
+        }
+        return at;
+    }
+
+    private boolean loads(int at, int local) {
+        return nodes[at].getOpcode() == Opcodes.ALOAD && ((VarInsnNode) nodes[at]).var == local;
+    }
+
     boolean isTarget(int at) {
         return isTarget[at];
     }
@@ -131,6 +155,6 @@ final class Flow {
     }
 
     private boolean isThis(int at) {
-        return keepsThis && at >= 0 && nodes[at].getOpcode() == Opcodes.ALOAD && ((VarInsnNode) nodes[at]).var == 0;
+        return keepsThis && at >= 0 && loads(at, 0);
     }
 }

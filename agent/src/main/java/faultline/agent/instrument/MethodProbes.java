@@ -86,6 +86,7 @@ final class MethodProbes {
             lines.measure(compiled);
         }
         Flow flow = new Flow(type.name, method);
+        int jacocoLocal = compiled == method ? -1 : flow.jacocoLocal();
         List<Integer> beginning = new ArrayList<>();
         Block block = entry;
         int number = 0;
@@ -95,6 +96,8 @@ final class MethodProbes {
         boolean atHandler = false;
         boolean mayHaveWaited = false;
         for (int at = 0; at < flow.nodes.length; at++) {
+            // JaCoCo's probes are no part of a line, and must not hide what it begins with.
+            at = flow.afterJacocoProbes(at, jacocoLocal);
             AbstractInsnNode node = flow.nodes[at];
             int opcode = node.getOpcode();
             if (node instanceof LineNumberNode) {

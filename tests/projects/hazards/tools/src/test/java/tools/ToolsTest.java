@@ -30,6 +30,16 @@ class ToolsTest {
     }
 
     @Test
+    void takesTheFirstBranch() {
+        assertEquals(2, Branches.choose(1));
+    }
+
+    @Test
+    void takesTheSecondBranch() {
+        assertEquals(3, Branches.choose(2));
+    }
+
+    @Test
     void keepsItsArgLine() {
         assertEquals("kept", System.getProperty("from.argLine"));
         assertTrue(Runtime.getRuntime().maxMemory() <= 256 << 20);
