@@ -34,6 +34,14 @@ fn add_sides(scene: &Scene, table: &mut Table) {
         table.add(&name("in_method"), Methods, |c| {
             line(c).is_some_and(|other| other.method == scene.case.line(c).method)
         });
+        // Comments and long statements mark the difficult parts of a method.
+        let text = |c: usize| {
+            let own = scene.case.line(c);
+            let other = line(c).filter(|other| other.method == own.method);
+            other.map_or(0, |other| (other.number.abs_diff(own.number) - 1).min(8))
+        };
+        table.add(&name("text"), Methods, |c| log(text(c)));
+        table.add(&name("long_text"), Methods, |c| log(text(c).saturating_sub(1)));
         // The same for the nearest line of the method that a failing test ran, across any that none ran.
         table.add(&name("run_passing"), Methods, |c| {
             let other = c.checked_add_signed(offset as isize);
