@@ -59,7 +59,12 @@ MEASURED = (
     Subject(
         "jexl",
         "org.apache.commons:commons-jexl3:3.4.0",
-        (*TESTING, LANG, "com.google.code.gson:gson:2.11.0", "com.googlecode.concurrentlinkedhashmap:concurrentlinkedhashmap-lru:1.4.2"),
+        (
+            *TESTING,
+            LANG,
+            "com.google.code.gson:gson:2.11.0",
+            "com.googlecode.concurrentlinkedhashmap:concurrentlinkedhashmap-lru:1.4.2",
+        ),
         (LOGGING,),
         includes=tuple(
             f"**/{name}Test"
@@ -71,22 +76,27 @@ MEASURED = (
     ),
 )
 
-# Three bear the names of their older selves in Defects4J, so that `eval` keeps them out of those projects' folds.
+# Two bear the names of their older selves in Defects4J, so that `eval` keeps them out of those projects' folds.
 TRAINING = (
-    Subject("Cli", "commons-cli:commons-cli:1.9.0", (*TESTING, MOCKITO, "commons-io:commons-io:2.16.1"), excludes=("**/Abstract*", "**/ConverterTests", "**/OptionTest", "**/HelpFormatterTest")),
+    Subject(
+        "Cli",
+        "commons-cli:commons-cli:1.9.0",
+        (*TESTING, MOCKITO, "commons-io:commons-io:2.16.1"),
+        excludes=("**/Abstract*", "**/ConverterTests", "**/OptionTest", "**/HelpFormatterTest"),
+    ),
     Subject(
         "Codec",
         "commons-codec:commons-codec:1.17.0",
         (*TESTING, LANG, "org.hamcrest:hamcrest:2.2", "commons-io:commons-io:2.16.1"),
-        includes=("**/language/*Test", "**/net/*Test", "**/binary/Base16Test", "**/binary/Base32Test", "**/binary/BinaryCodecTest", "**/digest/Murmur*Test"),
+        includes=(
+            "**/language/*Test",
+            "**/net/*Test",
+            "**/binary/Base16Test",
+            "**/binary/Base32Test",
+            "**/binary/BinaryCodecTest",
+            "**/digest/Murmur*Test",
+        ),
         excludes=("**/Abstract*",),
-    ),
-    Subject(
-        "Csv",
-        "org.apache.commons:commons-csv:1.11.0",
-        (*TESTING, LANG, MOCKITO, "org.hamcrest:hamcrest:2.2", "com.h2database:h2:2.2.224", "org.openjdk.jmh:jmh-core:1.37"),
-        ("commons-io:commons-io:2.16.1", "commons-codec:commons-codec:1.16.1"),
-        excludes=("**/*PerformanceTest", "**/CSVPrinterTest"),
     ),
     Subject(
         "validator",

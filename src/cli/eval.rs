@@ -85,11 +85,9 @@ fn evaluate(args: &Args, entries: &[Entry]) -> Result<Evaluation> {
     for corpus in &args.train_also {
         extra.extend(Entry::all_in(corpus)?);
     }
-    let is_measured = |other: &Entry| {
-        let mut measured = entries.iter();
-        measured.any(|entry| entry.name == other.name && entry.project() == other.project())
-    };
-    extra.retain(|entry| !is_measured(entry));
+    let place = |entry: &Entry| dunce::canonicalize(&entry.folder).ok();
+    let measured: Vec<_> = entries.iter().map(place).collect();
+    extra.retain(|entry| !measured.contains(&place(entry)));
     let start = training::starting_model(start, &[entries, &extra].concat())?;
     let plan = Plan {
         folds: args.folds,

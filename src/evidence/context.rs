@@ -38,10 +38,12 @@ fn add_sides(scene: &Scene, table: &mut Table) {
         let text = |c: usize| {
             let own = scene.case.line(c);
             let other = line(c).filter(|other| other.method == own.method);
-            other.map_or(0, |other| (other.number.abs_diff(own.number) - 1).min(8))
+            other.map_or(0, |other| other.number.abs_diff(own.number).clamp(1, 9) - 1)
         };
         table.add(&name("text"), Methods, |c| log(text(c)));
-        table.add(&name("long_text"), Methods, |c| log(text(c).saturating_sub(1)));
+        table.add(&name("long_text"), Methods, |c| {
+            log(text(c).saturating_sub(1))
+        });
         // The same for the nearest line of the method that a failing test ran, across any that none ran.
         table.add(&name("run_passing"), Methods, |c| {
             let other = c.checked_add_signed(offset as isize);

@@ -2,7 +2,7 @@
 
 use super::Kind::Spectrum;
 use super::scene::Groups;
-use super::{Scene, Table, log_count, log_ranks, share};
+use super::{Scene, Table, log, log_count, log_ranks, share};
 
 pub fn add(scene: &Scene, table: &mut Table) {
     let matrix = &scene.case.matrix;
@@ -32,4 +32,46 @@ pub fn add(scene: &Scene, table: &mut Table) {
     table.add("run_lines", Spectrum, |_| log_count(scene.columns()));
     table.add("run_failing", Spectrum, |_| log_count(matrix.failing.len()));
     table.add("run_best", Spectrum, |_| best);
+    add_likelihood(scene, table);
+}
+
+/// Unlike a formula's score, these grow surer as more tests fail.
+fn add_likelihood(scene: &Scene, table: &mut Table) {
+    let matrix = &scene.case.matrix;
+    let (all_failing, all_passing) = (matrix.failing.len() as f64, matrix.passing.len() as f64);
+    let failing = |c: usize| f64::from(matrix.failing_runs[c]);
+    let passing = |c: usize| f64::from(matrix.passing_runs[c]);
+    // Of the outcomes, if tests that run the line fail at one unknown rate, and the others seldom.
+    let likelihood = |c: usize| {
+        log_beta(failing(c) + 1.0, passing(c) + 1.0)
+            + log_beta(
+                all_failing - failing(c) + 0.1,
+                all_passing - passing(c) + 1.0,
+            )
+    };
+    let likelihoods: Vec<f64> = (0..scene.columns()).map(likelihood).collect();
+    let likeliest = likelihoods.iter().copied().fold(f64::MIN, f64::max);
+    let rate = |c: usize| libm::log(failing(c) / (failing(c) + passing(c) + 1.0));
+    let by_runs = (0..scene.columns()).map(|c| (failing(c), rate(c)));
+    let (_, best_rate) = by_runs.fold((0.0, 0.0), |a, b| if b > a { b } else { a });
+
+    table.add(
+        "unlikeliness",
+        Spectrum,
+        |c| log(likeliest - likelihoods[c]),
+    );
+    table.add("likeliness", Spectrum, |c| {
+        libm::exp(likelihoods[c] - likeliest)
+    });
+    table.add("failure_rate", Spectrum, rate);
+    table.add("failures_missed", Spectrum, |c| {
+        log(all_failing - failing(c))
+    });
+    table.add("rate_shortfall", Spectrum, |c| {
+        libm::log(all_failing) * (rate(c) - best_rate).clamp(-3.0, 0.0)
+    });
+}
+
+fn log_beta(a: f64, b: f64) -> f64 {
+    libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b)
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use candle_core::{DType, Device, Tensor, Var};
-use candle_nn::{AdamW, Optimizer, ParamsAdamW};
+
+use crate::nn::{self, Plan};
 
 /// Keeps every exponential finite.
 const SCORE_LIMIT: f32 = 30.0;
@@ -72,33 +73,6 @@ impl Batch {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    pub steps: usize,
-    /// At the first step. It falls evenly to 0.
-    pub rate: f64,
-    pub decay: f64,
-}
-
-impl Schedule {
-    pub fn minimise(
-        self,
-        variables: Vec<Var>,
-        mut loss: impl FnMut() -> Result<Tensor>,
-    ) -> Result<()> {
-        let settings = ParamsAdamW {
-            weight_decay: self.decay,
-            ..ParamsAdamW::default()
-        };
-        let mut optimiser = AdamW::new(variables, settings)?;
-        for step in 0..self.steps {
-            optimiser.set_learning_rate(self.rate * (1.0 - step as f64 / self.steps as f64));
-            optimiser.backward_step(&loss()?)?;
-        }
-        Ok(())
-    }
-}
-
 /// The weights of a linear score, held near `prior` as far as the lists say little.
 pub fn fit_linear(lists: Lists, prior: &[f64]) -> Result<Vec<f64>> {
     const PULL: f64 = 0.3;
@@ -110,16 +84,15 @@ pub fn fit_linear(lists: Lists, prior: &[f64]) -> Result<Vec<f64>> {
         .to_dtype(DType::F32)?
         .unsqueeze(1)?;
     let weights = Var::from_tensor(&prior)?;
-    let schedule = Schedule {
-        steps: 200,
-        rate: 0.3,
-        decay: 0.0,
-    };
-    schedule.minimise(vec![weights.clone()], || {
-        let scores = batch.inputs.matmul(&weights)?.squeeze(1)?;
-        let pull = (weights.sub(&prior)?.sqr()?.sum_all()? * PULL)?;
-        Ok((batch.loss(&scores, 0.0)? + pull)?)
-    })?;
+    nn::train(
+        std::slice::from_ref(&weights),
+        Plan::new(200, 0.2),
+        &mut || {
+            let scores = batch.inputs.matmul(&weights)?.squeeze(1)?;
+            let pull = (weights.sub(&prior)?.sqr()?.sum_all()? * PULL)?;
+            Ok((batch.loss(&scores, 0.0)? + pull)?)
+        },
+    )?;
     Ok(weights.squeeze(1)?.to_dtype(DType::F64)?.to_vec1()?)
 }
 

@@ -1,8 +1,9 @@
 //! The trained model behind the `fused` ranker and the `default` detector.
 //!
-//! A network scores each line from the run's evidence, the change under test shifts those scores, and a
+//! Two networks score each line from the run's evidence, the change under test shifts those scores, and a
 //! softmax makes them probabilities. A passing test is CC as far as the lines that it ran are faulty.
 
+mod experts;
 mod inputs;
 mod listwise;
 mod network;
@@ -21,32 +22,37 @@ use crate::evidence::change::Touches;
 use crate::evidence::{self, Kinds, Scene, Table};
 use crate::nn::ModelFile;
 use crate::rank::{CcTreatment, Labels};
+use experts::Experts;
+pub use experts::blatancy;
 use inputs::Inputs;
 use network::Network;
 
 const SHIPPED: &[u8] = include_bytes!("../../models/fused.safetensors");
 
-/// With calibrated probabilities, F1 is highest at a threshold of about half that F1.
-const CC_THRESHOLD: f64 = 0.25;
+/// For subtle faults and for blatant ones. Few tests pass a blatant fault by luck, so a flag needs more.
+const CC_THRESHOLDS: [f64; 2] = [0.25, 0.65];
 
 #[derive(Clone)]
 pub struct Model {
     /// The projects that it was trained on.
     pub projects: Vec<String>,
     inputs: Inputs,
-    network: Network,
+    experts: Experts,
     calibration: Calibration,
 }
 
-/// What is fitted on the scores of bugs that the network had not seen.
+/// What is fitted on the scores of bugs that the networks had not seen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Calibration {
+    /// Multiplies the scores of the expert for blatant faults.
+    gain: f64,
     /// The weight of each feature of the change.
     change: BTreeMap<String, f64>,
     /// Multiplies the scores, without a change and with one, so that the first line's probability is honest.
     sharpness: [f64; 2],
     /// Bias and slope from the log-odds of a test's share of the fault probability to those of its being CC.
-    cc: [f64; 2],
+    /// The first pair is for subtle faults, and the second for blatant ones.
+    cc: [f64; 4],
 }
 
 pub struct Inference {
@@ -69,13 +75,18 @@ impl Model {
     }
 
     pub fn infer(&self, case: &Case) -> Result<Inference> {
-        let scores = self.scores(&evidence::of_lines(&Scene::new(case)), Kinds::ALL)?;
+        let scores = self.scores(case, &evidence::of_lines(&Scene::new(case)), Kinds::ALL)?;
         Ok(self.conclude(case, &scores))
     }
 
     /// Per column, the log of its odds from the run alone, and from these kinds of evidence only.
-    pub fn scores(&self, evidence: &Table, kinds: Kinds) -> Result<Vec<f64>> {
-        self.network.scores(&self.inputs.rows(evidence)?, kinds)
+    pub fn scores(&self, case: &Case, evidence: &Table, kinds: Kinds) -> Result<Vec<f64>> {
+        let scores = self.experts.scores(&self.inputs.rows(evidence)?, kinds)?;
+        Ok(experts::blend(
+            &scores,
+            blatancy(&case.matrix),
+            self.calibration.gain,
+        ))
     }
 
     /// Adds the change under test to [`Self::scores`].
@@ -84,7 +95,10 @@ impl Model {
         let touches = Touches::new(case);
         let scores = calibration.with_change(scores, touches.as_ref());
         let shares = matrix.row_sums(&matrix.passing, &softmax(&scores, 1.0));
-        let probabilities = shares.into_iter().map(|share| calibration.cc(share));
+        let blatancy = blatancy(matrix);
+        let probabilities = shares
+            .into_iter()
+            .map(|share| calibration.cc(share, blatancy));
         Inference {
             faults: softmax(
                 &scores,
@@ -92,7 +106,7 @@ impl Model {
             ),
             detection: Detection {
                 probabilities: probabilities.collect(),
-                threshold: CC_THRESHOLD,
+                threshold: (1.0 - blatancy) * CC_THRESHOLDS[0] + blatancy * CC_THRESHOLDS[1],
             },
         }
     }
@@ -112,10 +126,18 @@ impl Calibration {
     }
 
     /// A test that ran none of the failing tests' lines cannot have run the fault.
-    fn cc(&self, share: f64) -> f64 {
-        let [bias, slope] = self.cc;
-        f64::from(share > 0.0) / (1.0 + libm::exp(-bias - slope * log_odds(share)))
+    fn cc(&self, share: f64, blatancy: f64) -> f64 {
+        let terms = cc_inputs(log_odds(share), blatancy)
+            .into_iter()
+            .zip(self.cc);
+        let log_odds: f64 = terms.map(|(input, weight)| input * weight).sum();
+        f64::from(share > 0.0) / (1.0 + libm::exp(-log_odds))
     }
+}
+
+fn cc_inputs(log_odds: f64, blatancy: f64) -> [f64; 4] {
+    let subtlety = 1.0 - blatancy;
+    [subtlety, subtlety * log_odds, blatancy, blatancy * log_odds]
 }
 
 /// Finite at 0 and at 1.

@@ -10,7 +10,7 @@ use super::inputs::Rows;
 use crate::evidence::Kinds;
 
 /// Lines per forward pass, which bounds its memory.
-const CHUNK: usize = 2048;
+const CHUNK: usize = 512;
 
 /// The weights in the order of [`Network::NAMES`].
 #[derive(Clone)]
@@ -46,7 +46,7 @@ impl Network {
     }
 
     /// One wide network whose score is the mean of the members' scores.
-    pub fn average(members: &[Self]) -> Result<Self> {
+    pub fn average(members: &[&Self]) -> Result<Self> {
         let parts = |index: usize| members.iter().map(|m| &m.0[index]).collect::<Vec<_>>();
         Ok(Self([
             Tensor::cat(&parts(0), 1)?.contiguous()?,

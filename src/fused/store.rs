@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Calibration, Inputs, Model, Network};
+use super::{Calibration, Experts, Inputs, Model, Network};
 use crate::nn::ModelFile;
 
 pub const KIND: &str = "fused";
@@ -23,23 +23,33 @@ impl Model {
             calibration: self.calibration.clone(),
         };
         let mut file = ModelFile::new(KIND, &settings)?;
-        for (name, tensor) in Network::NAMES.iter().zip(&self.network.0) {
-            file.insert_tensor(name, tensor)?;
+        for (expert, network) in Experts::NAMES.iter().zip(self.experts.both()) {
+            for (name, tensor) in Network::NAMES.iter().zip(&network.0) {
+                file.insert_tensor(&format!("{expert}.{name}"), tensor)?;
+            }
         }
         Ok(file)
     }
 
     pub(super) fn from_file(file: &ModelFile) -> Result<Self> {
         let settings: Settings = file.settings()?;
-        let [hidden, bias, output, linear] = Network::NAMES.map(|name| file.tensor(name));
-        let network = Network([hidden?, bias?, output?, linear?]);
-        network.check(settings.inputs.width())?;
+        let [subtle, blatant] = Experts::NAMES.map(|expert| {
+            let tensor = |name| file.tensor(&format!("{expert}.{name}"));
+            let [hidden, bias, output, linear] = Network::NAMES.map(tensor);
+            let network = Network([hidden?, bias?, output?, linear?]);
+            network.check(settings.inputs.width()).map(|()| network)
+        });
         let Calibration {
+            gain,
             change,
             sharpness,
             cc,
         } = &settings.calibration;
-        let mut numbers = change.values().chain(sharpness).chain(cc);
+        let mut numbers = change
+            .values()
+            .chain(sharpness)
+            .chain(cc)
+            .chain(std::slice::from_ref(gain));
         ensure!(
             settings.inputs.are_sound()
                 && numbers.all(|number| number.abs() < 1e6)
@@ -49,7 +59,10 @@ impl Model {
         Ok(Self {
             projects: settings.projects,
             inputs: settings.inputs,
-            network,
+            experts: Experts {
+                subtle: subtle?,
+                blatant: blatant?,
+            },
             calibration: settings.calibration,
         })
     }

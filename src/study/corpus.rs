@@ -54,6 +54,9 @@ pub struct Truth {
     /// The fix only adds code.
     #[serde(default)]
     pub omission: bool,
+    /// The broken line, where the fault was put in by a program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutant: Option<String>,
     /// The test classes that load a faulty class, where known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub relevant_test_classes: Option<Vec<String>>,

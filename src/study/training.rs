@@ -3,23 +3,26 @@
 use std::hash::BuildHasher;
 
 use anyhow::Result;
-use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::changes;
 use super::corpus::{Bug, Diff, Entry};
+use crate::analysis::Case;
 use crate::evidence::change::Touches;
 use crate::evidence::{self, Scene};
-use crate::fused::Model;
 use crate::fused::train::Example;
+use crate::fused::{self, Model};
 use crate::progress;
+use crate::spectrum::Matrix;
 
 /// With fewer bugs than this, a model trained anew is worse than the shipped one.
 const ENOUGH_BUGS: usize = 300;
 const SAMPLED_TESTS: usize = 100;
+const SMALL_SUITE: std::ops::Range<usize> = 4..24;
 /// How common each sort of red build is taken to be, against one whose small change brought the bug in.
 const OLDER_BUG: f64 = 0.5;
 const LARGE_CHANGE: f64 = 0.5;
@@ -76,7 +79,11 @@ pub fn random_for(bug: &Bug, seed: u64) -> ChaCha8Rng {
 fn example(bug: &Bug, seed: u64) -> Result<Example> {
     let mut random = random_for(bug, seed);
     let case = bug.case(None);
-    let answer = bug.answer(&case.matrix);
+    let mut example = example_of(bug, &case, &mut random);
+    if example.is_mutant {
+        let small = small_suite(&case, &mut random);
+        example.in_small_suite = Some(Box::new(example_of(bug, &small, &mut random)));
+    }
 
     let mut changes = Vec::new();
     for (diff, weight) in [(Diff::Regression, 1.0), (Diff::Unrelated, OLDER_BUG)] {
@@ -85,25 +92,54 @@ fn example(bug: &Bug, seed: u64) -> Result<Example> {
             changes.extend([(change, weight), (large, weight * LARGE_CHANGE)]);
         }
     }
-    if let Some(fault) = answer.faulty.iter().position(|&faulty| faulty)
+    if let Some(fault) = example.faulty.iter().position(|&faulty| faulty)
         && !changes.is_empty()
     {
         changes.push((changes::edit_constant(&case, fault), EDITED_CONSTANT));
     }
     let touches = |(change, weight)| Some((Touches::new(&bug.case(Some(&change)))?, weight));
 
+    example.changes = changes.into_iter().filter_map(touches).collect();
+    Ok(example)
+}
+
+/// A few tests of one failing test's class, as a young project has.
+fn small_suite<'a>(case: &Case<'a>, random: &mut ChaCha8Rng) -> Case<'a> {
+    let matrix = &case.matrix;
+    let failing = matrix.failing.choose(random).copied();
+    let class = failing.map(|test| &case.test(test).class);
+    let tests = matrix.failing.iter().chain(&matrix.passing).copied();
+    let siblings: Vec<usize> = tests
+        .filter(|&t| Some(&case.test(t).class) == class)
+        .collect();
+    let size = random.random_range(SMALL_SUITE);
+    let kept: Vec<usize> = siblings
+        .sample(random, size)
+        .copied()
+        .chain(failing)
+        .collect();
+    let matrix = Matrix::of_tests(matrix.spectrum, |test| kept.contains(&test));
+    Case::new(matrix, None, case.sources)
+}
+
+/// With no changes.
+fn example_of(bug: &Bug, case: &Case, random: &mut ChaCha8Rng) -> Example {
+    let answer = bug.answer(&case.matrix);
     // A test that ran no column is never flagged, so there is nothing to learn from it.
     let passing = case.matrix.passing.iter().zip(&answer.cc);
     let passing: Vec<_> = passing
         .filter(|test| case.matrix.row(*test.0).next().is_some())
         .collect();
     let row = |test: usize| case.matrix.row(test).map(|column| column as u32).collect();
-    let sample = passing.sample(&mut random, SAMPLED_TESTS);
-    Ok(Example {
+    let sample = passing.sample(random, SAMPLED_TESTS);
+    Example {
+        is_mutant: bug.entry.truth.mutant.is_some(),
+        blatancy: fused::blatancy(&case.matrix),
+        in_small_suite: None,
         project: bug.entry.project().to_owned(),
-        evidence: evidence::of_lines(&Scene::new(&case)),
-        changes: changes.into_iter().filter_map(touches).collect(),
+        evidence: evidence::of_lines(&Scene::new(case)),
+        changes: Vec::new(),
         passing: sample.map(|&(&test, &is_cc)| (row(test), is_cc)).collect(),
         faulty: answer.faulty,
-    })
+    }
 }

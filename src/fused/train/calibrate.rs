@@ -7,11 +7,14 @@ use anyhow::Result;
 use super::Example;
 use crate::evidence::change::Touches;
 use crate::fused::listwise::{Lists, fit_linear};
-use crate::fused::{Calibration, log_odds, softmax};
+use crate::fused::{Calibration, cc_inputs, experts, log_odds, softmax};
 use crate::rank::best_first;
 
 /// What the weight of a touched line stays near when the corpus has few diffs, or none.
 const TOUCHED: (&str, f64) = ("touched", 3.0);
+
+/// Tests with nearly the same inputs are fitted as one.
+const BINS_PER_UNIT: f64 = 16.0;
 
 type Unseen<'a> = (&'a Example, Vec<f64>);
 
@@ -22,8 +25,18 @@ struct Trial<'a> {
     weight: f64,
 }
 
-pub fn fit(unseen: &[Unseen]) -> Result<Calibration> {
+/// From each bug with the scores of both experts.
+pub fn fit(bugs: &[(&Example, [Vec<f64>; 2])]) -> Result<Calibration> {
+    let blended = |gain: f64| {
+        let bugs = bugs.iter();
+        bugs.map(move |(example, scores)| {
+            (*example, experts::blend(scores, example.blatancy, gain))
+        })
+    };
+    let gain = best_factor(|gain| blended(gain).map(|bug| surprise(&bug)).sum());
+    let unseen: &[Unseen] = &blended(gain).collect::<Vec<_>>();
     let mut calibration = Calibration {
+        gain,
         change: change_weights(unseen)?,
         ..Calibration::default()
     };
@@ -40,6 +53,23 @@ pub fn fit(unseen: &[Unseen]) -> Result<Calibration> {
     calibration.sharpness = [sharpness(&plain), sharpness(&changed)];
     calibration.cc = cc_line(plain.iter().chain(&changed))?;
     Ok(calibration)
+}
+
+/// Minus the log of the probability of the faulty lines.
+fn surprise((example, scores): &Unseen) -> f64 {
+    let faults = softmax(scores, 1.0).into_iter().zip(&example.faulty);
+    let found: f64 = faults.filter(|line| *line.1).map(|line| line.0).sum();
+    -libm::log(found.max(1e-6))
+}
+
+/// The factor with the least loss, and near 1 where the loss hardly depends on it.
+fn best_factor(loss: impl Fn(f64) -> f64) -> f64 {
+    const PULL: f64 = 2.0;
+    let factors = (10..=50).map(|step| f64::from(step) / 20.0);
+    let losses = factors.map(|factor| (loss(factor) + PULL * (factor - 1.0).powi(2), factor));
+    losses
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(1.0, |best| best.1)
 }
 
 fn change_weights(unseen: &[Unseen]) -> Result<BTreeMap<String, f64>> {
@@ -73,9 +103,8 @@ fn change_weights(unseen: &[Unseen]) -> Result<BTreeMap<String, f64>> {
 
 /// The factor under which the first line's probability best says whether it is faulty.
 fn sharpness(trials: &[Trial]) -> f64 {
-    const PULL: f64 = 2.0;
     let firsts: Vec<usize> = trials.iter().map(|t| best_first(&t.scores)[0]).collect();
-    let loss = |sharpness: f64| {
+    best_factor(|sharpness| {
         let of_trial = |(trial, &first): (&Trial, &usize)| {
             let shown = softmax(&trial.scores, sharpness)[first];
             let came_true = if trial.example.faulty[first] {
@@ -85,33 +114,29 @@ fn sharpness(trials: &[Trial]) -> f64 {
             };
             -trial.weight * libm::log(came_true.max(1e-6))
         };
-        trials.iter().zip(&firsts).map(of_trial).sum::<f64>() + PULL * (sharpness - 1.0).powi(2)
-    };
-    let choices = (10..=40).map(|step| f64::from(step) / 20.0);
-    let best = choices
-        .map(|s| (loss(s), s))
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(1.0, |best| best.1)
+        trials.iter().zip(&firsts).map(of_trial).sum()
+    })
 }
 
 /// A logistic regression, in which each bug weighs the same however many tests it has.
-fn cc_line<'a>(trials: impl Iterator<Item = &'a Trial<'a>>) -> Result<[f64; 2]> {
-    const BINS_PER_UNIT: f64 = 16.0;
-    let mut bins: BTreeMap<(i32, bool), f64> = BTreeMap::new();
+fn cc_line<'a>(trials: impl Iterator<Item = &'a Trial<'a>>) -> Result<[f64; 4]> {
+    let bin = |value: f64| (value * BINS_PER_UNIT).round() as i32;
+    let mut bins: BTreeMap<([i32; 2], bool), f64> = BTreeMap::new();
     for trial in trials {
         let (faults, tests) = (softmax(&trial.scores, 1.0), &trial.example.passing);
         for (columns, is_cc) in tests {
             let share = columns.iter().map(|&column| faults[column as usize]).sum();
-            let bin = (log_odds(share) * BINS_PER_UNIT).round() as i32;
-            *bins.entry((bin, *is_cc)).or_default() += trial.weight / tests.len() as f64;
+            let place = [log_odds(share), trial.example.blatancy].map(bin);
+            *bins.entry((place, *is_cc)).or_default() += trial.weight / tests.len() as f64;
         }
     }
     let mut lists = Lists::default();
-    for ((bin, is_cc), weight) in bins {
-        let log_odds = f64::from(bin) / BINS_PER_UNIT;
-        lists.inputs.extend([1.0, log_odds as f32, 0.0, 0.0]);
+    for ((place, is_cc), weight) in bins {
+        let [log_odds, blatancy] = place.map(|bin| f64::from(bin) / BINS_PER_UNIT);
+        (lists.inputs).extend(cc_inputs(log_odds, blatancy).map(|input| input as f32));
+        lists.inputs.extend([0.0; 4]);
         lists.push([(0.0, is_cc), (0.0, !is_cc)], weight);
     }
-    let weights = fit_linear(lists, &[0.0, 1.0])?;
-    Ok([weights[0], weights[1]])
+    let weights = fit_linear(lists, &[0.0, 1.0, 0.0, 1.0])?;
+    Ok(std::array::from_fn(|index| weights[index]))
 }

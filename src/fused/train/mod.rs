@@ -6,7 +6,7 @@ mod ranker;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::{Inputs, Model, Network};
+use super::{Experts, Inputs, Model};
 use crate::evidence::change::Touches;
 use crate::evidence::{Kinds, Table};
 use crate::study::folds;
@@ -15,11 +15,19 @@ use ranker::Lesson;
 /// Networks that each miss one fold. Their scores on it are what the calibration is fitted to.
 const INNER_FOLDS: usize = 4;
 /// Networks that see every bug.
-const FULL_MEMBERS: usize = 4;
+const FULL_MEMBERS: usize = 3;
+
+/// How often the expert for blatant faults sees a mutant for each time that it sees a real bug.
+const MUTANT_REPEATS: usize = 2;
 
 /// What training keeps of one bug.
 pub struct Example {
     pub project: String,
+    pub is_mutant: bool,
+    /// See [`super::blatancy`].
+    pub blatancy: f64,
+    /// The same fault under a suite of a few tests.
+    pub in_small_suite: Option<Box<Example>>,
     pub evidence: Table,
     /// Per column.
     pub faulty: Vec<bool>,
@@ -31,8 +39,11 @@ pub struct Example {
 
 /// Trains anew, or adapts `start`, which keeps its calibration.
 pub fn train(examples: &[&Example], start: Option<&Model>, seed: u64) -> Result<Model> {
-    let usable = examples.iter().filter(|e| e.faulty.contains(&true));
-    let examples: Vec<&Example> = usable.copied().collect();
+    let all = examples
+        .iter()
+        .flat_map(|&e| [Some(e), e.in_small_suite.as_deref()])
+        .flatten();
+    let examples: Vec<&Example> = all.filter(|e| e.faulty.contains(&true)).collect();
     ensure!(
         !examples.is_empty(),
         "there is nothing to learn from: in no bug did a failing test run a faulty line"
@@ -49,8 +60,14 @@ pub fn train(examples: &[&Example], start: Option<&Model>, seed: u64) -> Result<
 
 fn adapt(start: &Model, examples: &[&Example], seed: u64) -> Result<Model> {
     let lessons = lessons(&start.inputs, examples)?;
+    let lessons: Vec<&Lesson> = lessons.iter().collect();
+    let [subtle, blatant] =
+        (start.experts.both()).map(|expert| ranker::adapt(expert, &lessons, seed));
     Ok(Model {
-        network: ranker::adapt(&start.network, &lessons.iter().collect::<Vec<_>>(), seed)?,
+        experts: Experts {
+            subtle: subtle?,
+            blatant: blatant?,
+        },
         ..start.clone()
     })
 }
@@ -72,11 +89,22 @@ fn train_anew(examples: &[&Example], seed: u64) -> Result<Model> {
     let everything: Vec<usize> = (0..examples.len()).collect();
     let mut diets: Vec<&[usize]> = inner.iter().map(|fold| &fold.train[..]).collect();
     diets.extend([&everything[..]; FULL_MEMBERS]);
-    let member = |(stream, diet): (usize, &&[usize])| {
-        let lessons: Vec<&Lesson> = diet.iter().map(|&index| &lessons[index]).collect();
-        ranker::fit(inputs.width(), &lessons, seed, stream as u64)
+    let member = |(number, diet): (usize, &&[usize])| {
+        let of_sort = |is_mutant: bool| -> Vec<&Lesson> {
+            let chosen = diet.iter().filter(|&&i| examples[i].is_mutant == is_mutant);
+            chosen.map(|&index| &lessons[index]).collect()
+        };
+        let (real, mutants) = (of_sort(false), of_sort(true));
+        let mixed = [&real[..], &mutants.repeat(MUTANT_REPEATS)].concat();
+        let fit = |lessons: &[&Lesson], side| {
+            ranker::fit(inputs.width(), lessons, seed, 2 * number as u64 + side)
+        };
+        Ok(Experts {
+            subtle: fit(if real.is_empty() { &mixed } else { &real }, 0)?,
+            blatant: fit(&mixed, 1)?,
+        })
     };
-    let members: Vec<Network> =
+    let members: Vec<Experts> =
         (diets.par_iter().enumerate().map(member)).collect::<Result<_>>()?;
 
     let mut unseen = Vec::new();
@@ -88,7 +116,7 @@ fn train_anew(examples: &[&Example], seed: u64) -> Result<Model> {
     }
     Ok(Model {
         projects: Vec::new(),
-        network: Network::average(&members)?,
+        experts: Experts::average(&members)?,
         calibration: calibrate::fit(&unseen)?,
         inputs,
     })

@@ -9,14 +9,15 @@ use rand::{RngExt, SeedableRng};
 use super::Example;
 use crate::evidence::{Kind, Kinds};
 use crate::fused::inputs::{Inputs, Rows};
-use crate::fused::listwise::{Lists, Schedule};
+use crate::fused::listwise::Lists;
 use crate::fused::network::Network;
+use crate::nn::{self, Plan};
 
 const UNITS: usize = 32;
 const BUGS_PER_STEP: usize = 16;
-const SCHEDULE: Schedule = Schedule {
-    steps: 500,
-    rate: 0.01,
+const PLAN: Plan = Plan {
+    steps: 400,
+    rate: 0.008,
     decay: 1.5,
 };
 /// The share of features that each bug is shown without. A few hundred bugs are soon learnt by heart.
@@ -79,34 +80,34 @@ pub fn fit(inputs: usize, lessons: &[&Lesson], seed: u64, stream: u64) -> Result
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(stream);
     let start = Network::random(inputs, UNITS, &mut random)?;
-    let schedule = Schedule {
-        steps: SCHEDULE.steps.min(10 * lessons.len()),
-        ..SCHEDULE
+    let plan = Plan {
+        steps: PLAN.steps.min(10 * lessons.len()),
+        ..PLAN
     };
-    teach(&start, lessons, schedule, random)
+    teach(&start, lessons, plan, random)
 }
 
 /// Moves a trained network a little, and the more the more bugs there are.
 pub fn adapt(start: &Network, lessons: &[&Lesson], seed: u64) -> Result<Network> {
-    let schedule = Schedule {
-        steps: (lessons.len() + 4).min(SCHEDULE.steps),
+    let plan = Plan {
+        steps: (lessons.len() + 4).min(PLAN.steps),
         rate: 0.001,
         decay: 0.0,
     };
-    teach(start, lessons, schedule, ChaCha8Rng::seed_from_u64(seed))
+    teach(start, lessons, plan, ChaCha8Rng::seed_from_u64(seed))
 }
 
 fn teach(
     start: &Network,
     lessons: &[&Lesson],
-    schedule: Schedule,
+    plan: Plan,
     mut random: ChaCha8Rng,
 ) -> Result<Network> {
     let [hidden, bias, output, linear] = start.0.each_ref().map(Var::from_tensor);
     let variables = [hidden?, bias?, output?, linear?];
     let network = Network(variables.each_ref().map(|v| v.as_tensor().clone()));
     let mut queue: Vec<&Lesson> = Vec::new();
-    schedule.minimise(variables.to_vec(), || {
+    nn::train(&variables, plan, &mut || {
         while queue.len() < BUGS_PER_STEP {
             let mut epoch = lessons.to_vec();
             epoch.shuffle(&mut random);

@@ -50,7 +50,7 @@ pub fn run(bug: &Bug, model: &Model, seed: u64) -> Result<BugResult> {
     let plain = bug.case(None);
     let answer = bug.answer(&plain.matrix);
     let evidence = evidence::of_lines(&Scene::new(&plain));
-    let scores = model.scores(&evidence, Kinds::ALL)?;
+    let scores = model.scores(&plain, &evidence, Kinds::ALL)?;
     let try_out = |setting, case: &Case| {
         let mut trial = trial(setting, case, &model.conclude(case, &scores), &answer)?;
         if case.change.is_some() {
@@ -83,7 +83,7 @@ pub fn run(bug: &Bug, model: &Model, seed: u64) -> Result<BugResult> {
         name: bug.entry.name.clone(),
         project: bug.entry.project().to_owned(),
         trials,
-        ablation: ablation(model, &evidence, &answer)?,
+        ablation: ablation(model, &plain, &evidence, &answer)?,
     })
 }
 
@@ -175,7 +175,12 @@ fn formulas(
 }
 
 /// One model, shown less: first the kinds of evidence one on top of another, then all but one.
-fn ablation(model: &Model, evidence: &Table, answer: &Answer) -> Result<Vec<(String, Ranks)>> {
+fn ablation(
+    model: &Model,
+    case: &Case,
+    evidence: &Table,
+    answer: &Answer,
+) -> Result<Vec<(String, Ranks)>> {
     let name = |kind: Kind| format!("{kind:?}").to_lowercase();
     let mut kinds = Kind::Spectrum | Kind::Context;
     let mut diets = vec![("bare coverage".to_owned(), kinds)];
@@ -189,7 +194,7 @@ fn ablation(model: &Model, evidence: &Table, answer: &Answer) -> Result<Vec<(Str
     let ranks = |(name, kinds)| {
         Ok((
             name,
-            Ranks::new(&model.scores(evidence, kinds)?, &answer.faulty),
+            Ranks::new(&model.scores(case, evidence, kinds)?, &answer.faulty),
         ))
     };
     diets.into_iter().map(ranks).collect()

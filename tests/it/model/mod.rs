@@ -1,1 +1,6 @@
-//! `train`, `eval` and the shipped model.
+//! The fused model, through `analyze`, `train` and `eval`.
+
+mod bugs;
+mod evaluation;
+mod shipped;
+mod training;
