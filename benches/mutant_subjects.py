@@ -68,10 +68,27 @@ MEASURED = (
         (LOGGING,),
         includes=tuple(
             f"**/{name}Test"
-            for name in (
-                "ArithmeticOperator ArrayAccess ArrayLiteral Assign BitwiseOperator Block DoWhile ForEach If Lambda "
-                "MapLiteral Method Range SetLiteral ShiftOperator SideEffect TryCatchFinally Var While"
-            ).split()
+            for name in [
+                "ArithmeticOperator",
+                "ArrayAccess",
+                "ArrayLiteral",
+                "Assign",
+                "BitwiseOperator",
+                "Block",
+                "DoWhile",
+                "ForEach",
+                "If",
+                "Lambda",
+                "MapLiteral",
+                "Method",
+                "Range",
+                "SetLiteral",
+                "ShiftOperator",
+                "SideEffect",
+                "TryCatchFinally",
+                "Var",
+                "While",
+            ]
         ),
     ),
 )

@@ -71,7 +71,7 @@ class Library:
         )
 
     def run(self, *command: str | Path) -> str:
-        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=self.root, capture_output=True, check=False, text=True)
         if done.returncode:
             raise SystemExit(f"{command[0]} failed in {self.root}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
         return done.stdout
@@ -90,7 +90,7 @@ class Library:
         console = ["org.junit.platform.console.ConsoleLauncher", "execute", "--details=none"]
         limit = ["sh", "-c", f'ulimit -t {CPU_SECONDS} && exec "$@"', "sh"]
         command = [*limit, *java, *console, *(f"--select-class={test}" for test in self.tests)]
-        status = subprocess.run(command, cwd=self.root, capture_output=True).returncode
+        status = subprocess.run(command, cwd=self.root, capture_output=True, check=False).returncode
         self.run(self.faultline, "plugin", "finish", folder, "failed" if status else "succeeded")
         return status
 
@@ -135,7 +135,7 @@ class Library:
         try:
             source.write_bytes("\n".join(lines).encode())
             command = [*javac, "-cp", self.classpath, "-d", str(self.classes), str(source)]
-            if subprocess.run(command, capture_output=True).returncode or self.record() != 1:
+            if subprocess.run(command, capture_output=True, check=False).returncode or self.record() != 1:
                 return False
             draft = self.root / "target/entry"
             self.run(self.faultline, "export", "--to", draft / SPECTRUM)

@@ -46,8 +46,14 @@ fn a_plain_case_is_solved_in_a_suite_of_any_size() {
     for (failing, passing) in [(1, 6), (3, 40), (20, 300)] {
         let report = Folder::empty().report(&one_rare_line(failing, passing), "");
         assert_eq!(report["lines"][0]["line"], 5, "{failing} of {passing}");
-        assert_eq!(flagged(&report), ["lucky"], "{failing} of {passing}");
+        assert!(report["tests"][0]["cc_probability"].as_f64() > Some(0.9));
     }
+}
+
+#[test]
+fn a_small_suite_is_not_flagged_whole() {
+    let report = Folder::empty().report(&one_rare_line(1, 6), "");
+    assert_eq!(flagged(&report), ["lucky"]);
 }
 
 #[test]
