@@ -129,3 +129,6 @@ TRAINING = (
         excludes=("**/UrlValidatorTest", "**/DomainValidatorStartupTest"),
     ),
 )
+
+# How many red runs each library gives.
+COUNTS = {subject.name: 30 for subject in MEASURED} | {"Cli": 40, "Codec": 30, "validator": 40}

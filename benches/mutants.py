@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from mutant_subjects import MEASURED, TRAINING
+from mutant_subjects import COUNTS, MEASURED, TRAINING
 from mutations import mutations
 from subjects import Subject, download, prepare
 
@@ -152,7 +152,6 @@ class Library:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--work", type=Path, default=Path("target/mutants"))
-    parser.add_argument("--each", type=int, default=30, help="mutants per library")
     parser.add_argument("--only", help="names of libraries, with commas between")
     parser.add_argument("--training", action="store_true", help="make the mutants to train on, and measure nothing")
     parser.add_argument("--seed", type=int, default=1)
@@ -162,8 +161,9 @@ def main() -> None:
     corpus = args.work.resolve() / ("training" if args.training else "measured")
     corpus.mkdir(parents=True, exist_ok=True)
     for subject in TRAINING if args.training else MEASURED:
+        wanted = COUNTS[subject.name]
         done = [int(entry.name.split("-")[-1]) for entry in corpus.glob(f"{subject.name}-*")]
-        if len(done) >= args.each or (args.only and subject.name not in args.only.split(",")):
+        if len(done) >= wanted or (args.only and subject.name not in args.only.split(",")):
             continue
         library = Library(subject, corpus.parent, faultline)
         for index, mutant in enumerate(library.mutants(args.seed), 1):
@@ -171,7 +171,7 @@ def main() -> None:
             if index > max(done, default=0) and library.try_out(mutant, entry, subject.name):
                 done.append(index)
                 print(f"{entry.name}: {Path(mutant.file).name}:{mutant.line}: {mutant.text.strip()}", flush=True)
-            if len(done) >= args.each:
+            if len(done) >= wanted:
                 break
     if not args.training:
         subprocess.run([faultline, "eval", corpus, "--shipped"], check=True)
