@@ -30,7 +30,8 @@ use network::Network;
 const SHIPPED: &[u8] = include_bytes!("../../models/fused.safetensors");
 
 /// For subtle faults and for blatant ones. Few tests pass a blatant fault by luck, so a flag needs more.
-const CC_THRESHOLDS: [f64; 2] = [0.25, 0.65];
+/// The second pair holds with a change, which leaves less doubt about the line.
+const CC_THRESHOLDS: [[f64; 2]; 2] = [[0.25, 0.65], [0.2, 0.3]];
 
 #[derive(Clone)]
 pub struct Model {
@@ -99,14 +100,13 @@ impl Model {
         let probabilities = shares
             .into_iter()
             .map(|share| calibration.cc(share, blatancy));
+        let with_change = usize::from(touches.is_some());
+        let [subtle, blatant] = CC_THRESHOLDS[with_change];
         Inference {
-            faults: softmax(
-                &scores,
-                calibration.sharpness[usize::from(touches.is_some())],
-            ),
+            faults: softmax(&scores, calibration.sharpness[with_change]),
             detection: Detection {
                 probabilities: probabilities.collect(),
-                threshold: (1.0 - blatancy) * CC_THRESHOLDS[0] + blatancy * CC_THRESHOLDS[1],
+                threshold: (1.0 - blatancy) * subtle + blatancy * blatant,
             },
         }
     }
