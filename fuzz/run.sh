@@ -4,8 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-cp ../Cargo.lock .
-RUSTC_WRAPPER=$PWD/rustc.sh cargo build --release --quiet --target-dir target
+RUSTC_WRAPPER=$PWD/rustc.sh cargo build --release --quiet --target-dir target \
+  --example faultline-fuzz --features libfuzzer-sys/link_libfuzzer \
+  --config profile.release.package.faultline.debug-assertions=true \
+  --config profile.release.package.faultline.overflow-checks=true
 (($#)) || set -- seeds/* recording
 for name in "${@##*/}"; do
   seed=seeds/$name
@@ -14,7 +16,7 @@ for name in "${@##*/}"; do
   cp "$seed" "target/corpus/$name/"
   folder=$(mktemp -d)
   status=0
-  FUZZ_TARGET=$name FUZZ_FOLDER=$folder RAYON_NUM_THREADS=1 target/release/faultline-fuzz "target/corpus/$name" \
+  FUZZ_TARGET=$name FUZZ_FOLDER=$folder RAYON_NUM_THREADS=1 target/release/examples/faultline-fuzz "target/corpus/$name" \
     -max_total_time="${SECONDS_EACH:-120}" -timeout=20 -artifact_prefix="target/failed-$name-" 2>"target/$name.log" || status=$?
   rm -rf "$folder"
   echo "$name: $(tail -n 1 "target/$name.log")"
