@@ -28,11 +28,11 @@ def maven_test(settings: Settings, subject: Subject, red: bool) -> Command:
     return Command([*MAVEN, "test"], project, status=int(red))
 
 
-def recorded_tests(out: Path, red: bool) -> int:
+def recorded_tests(project: Path, red: bool) -> int:
     """Also makes sure that the run which was timed did the whole job."""
-    report = json.loads((out / "faultline" / "report.json").read_text())
+    report = json.loads((project / "target" / "faultline" / "report.json").read_text())
     if bool(report["lines"]) != red or not report["tests"]:
-        raise SystemExit(f"{out}: {report['headline']}")
+        raise SystemExit(f"{project}: {report['headline']}")
     return len(report["tests"])
 
 
@@ -55,7 +55,7 @@ def maven(settings: Settings, subjects: Sequence[Subject]) -> None:
             (costs["red"].seconds / costs["plain"].seconds, costs["green"].seconds / costs["plain green"].seconds)
         )
         return [
-            f"{subject.name}, {recorded_tests(red.folder / 'target', red=True):,} tests",
+            f"{subject.name}, {recorded_tests(red.folder, red=True):,} tests",
             costs["plain"],
             costs["red"].beside(costs["plain"]),
             costs["green"].beside(costs["plain green"]),
@@ -85,7 +85,7 @@ def other_builds(settings: Settings) -> None:
             measure(Command([settings.faultline, "run", "--", "gradle", "testClasses"], project))
             command = Command(["gradle", "test", "--rerun"], project, status=int(red))
             yield row(f"{subject.name}, {'red' if red else 'green'}, Gradle", command)
-            recorded_tests(project / "build", red)
+            recorded_tests(project, red)
         yield row("codec, up to date, Gradle", Command(["gradle", "test"], project), warm=True)
         measure(Command(["gradle", "--stop"], project))
 
