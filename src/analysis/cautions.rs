@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Case;
-use crate::repo::{ChangedFile, is_test_path};
+use crate::repo::{ChangedFile, is_code, is_test_path};
 use crate::report::{Report, TestResult, percent};
 use crate::spectrum::trace::{Exception, Trace};
 use crate::text::{self, count};
@@ -193,12 +193,6 @@ fn edited_test(case: &Case, test: &TestResult, files: &[ChangedFile]) -> Option<
     let mut lines = (start as u32..=place.line).rev();
     let edited = lines.find(|&line| file.adds(line) || file.deletes_beside(line))?;
     Some(Cause::EditedTest(format!("{}:{edited}", place.file)))
-}
-
-fn is_code(path: &str) -> bool {
-    [".java", ".kt", ".groovy", ".scala"]
-        .iter()
-        .any(|ending| path.ends_with(ending))
 }
 
 fn is_build_file(path: &str) -> bool {

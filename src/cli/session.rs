@@ -153,8 +153,11 @@ impl Session {
         // The summary is worth printing even if the disk is full.
         let written = self.out.write(report, analysis);
         let mut text = Vec::new();
-        match self.options.format {
-            Format::Json => folder::write_json(report, &mut text)?,
+        let printed = match self.options.format {
+            Format::Json => {
+                folder::write_json(report, &mut text)?;
+                std::io::stdout().write_all(&text)
+            }
             Format::Text => {
                 let places = terminal::Places {
                     repository: self.repository(),
@@ -162,11 +165,8 @@ impl Session {
                     current: &dunce::canonicalize(".")?,
                 };
                 terminal::write(report, &places, &mut text)?;
+                anstream::stdout().write_all(&text)
             }
-        }
-        let printed = match self.options.format {
-            Format::Json => std::io::stdout().write_all(&text),
-            Format::Text => anstream::stdout().write_all(&text),
         };
         match printed {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

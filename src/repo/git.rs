@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use git2::{Commit, Delta, Diff, DiffFindOptions, DiffOptions, Patch, Repository};
 
-use super::{Change, ChangedFile, Hunk};
+use super::{Change, ChangedFile, Hunk, is_code};
 use crate::text;
 
 pub struct Checkout(Repository);
@@ -288,8 +288,6 @@ fn is_in_source_folder(path: &str) -> bool {
     let mut folders = path
         .split('/')
         .take_while(|part| !matches!(*part, "target" | "build"));
-    let is_code = [".java", ".kt", ".groovy", ".scala"]
-        .iter()
-        .any(|ending| path.ends_with(ending));
-    folders.clone().any(|part| part == "src") || (is_code && folders.any(|part| part.contains('.')))
+    folders.clone().any(|part| part == "src")
+        || (is_code(path) && folders.any(|part| part.contains('.')))
 }

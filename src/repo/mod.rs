@@ -8,4 +8,4 @@ mod sources;
 pub use change::{Change, ChangedFile, Hunk};
 pub use fix::Fix;
 pub use git::Checkout;
-pub use sources::{Sources, is_test_path};
+pub use sources::{Sources, is_code, is_test_path};

@@ -159,6 +159,13 @@ impl Sources {
     }
 }
 
+/// Whether a path names a source file of a JVM language.
+pub fn is_code(path: &str) -> bool {
+    [".java", ".kt", ".groovy", ".scala"]
+        .iter()
+        .any(|ending| path.ends_with(ending))
+}
+
 /// Whether a path lies in a test source set, such as `src/test` or `src/integrationTest`.
 pub fn is_test_path(path: &str) -> bool {
     let mut parts = path.split('/');
