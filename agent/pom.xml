@@ -100,7 +100,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>faultline/maven/**</exclude>
-                    <exclude>faultline/agent/probe/DontInline.class</exclude>
+                    <exclude>faultline/agent/hotspot/**</exclude>
                     <exclude>META-INF/sisu/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>module-info.class</exclude>
@@ -110,8 +110,8 @@
               <!-- Class loaders that isolate tests, such as PowerMock's, still delegate sun.* to the JVM. -->
               <relocations>
                 <relocation>
-                  <pattern>faultline.agent.probe.DontInline</pattern>
-                  <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
+                  <pattern>faultline.agent.hotspot</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>faultline.agent</pattern>
@@ -119,7 +119,7 @@
                 </relocation>
                 <relocation>
                   <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>sun.faultline.asm</shadedPattern>
+                  <shadedPattern>sun.faultline.instrument.asm</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

@@ -4,6 +4,26 @@ use super::comments;
 use super::project::{Project, assert_says};
 use crate::support;
 
+/// More blocks than the 65,536 that have a fixed place.
+fn write_wide_program(project: &Project) {
+    let forks = project.root.join("forks/src");
+    let body = "x = Math.abs(x);\n".repeat(2000);
+    let mut calls = String::new();
+    for part in 0..34 {
+        let source = format!(
+            "package forks;\nclass Wide{part} {{\nstatic int run(int x) {{\n{body}\
+             return x; // ran by wide*2\n}}\n}}\n"
+        );
+        support::write(&forks, &format!("main/java/forks/Wide{part}.java"), source);
+        calls += &format!("Wide{part}.run(x);\n");
+    }
+    let test = format!(
+        "package forks;\nclass WideTest {{\n@org.junit.jupiter.api.Test void wide() {{\n\
+         for (int x = 0; x < 2; x++) {{\n{calls}}}\n}}\n}}\n"
+    );
+    support::write(&forks, "test/java/forks/WideTest.java", test);
+}
+
 #[test]
 fn other_agents_loaders_modules_forks_and_crashes() {
     let project = Project::copy("tests/projects/hazards");
@@ -20,6 +40,7 @@ fn other_agents_loaders_modules_forks_and_crashes() {
         "tools/target/generated-sources/parser/tools/Parser.java",
         generated,
     );
+    write_wide_program(&project);
 
     let output = project.run(1, &["mvn", "-B", "verify", "-Dmaven.test.failure.ignore"]);
     let spectrum = project.spectrum("target/faultline");

@@ -10,6 +10,7 @@
     <module>modular</module>
     <module>forks</module>
     <module>unforked</module>
+    <module>crowd</module>
     <module>crash</module>
   </modules>
   <properties>

@@ -25,6 +25,11 @@ import org.slf4j.LoggerFactory;
 @Named("faultline")
 @Singleton
 public final class RecordingExtension extends AbstractMavenLifecycleParticipant implements MojoExecutionListener {
+    /** docs/recording.md gives the reasons. The Gradle script has the same options. */
+    private static final String JIT_OPTIONS = "-XX:-DontCompileHugeMethods -XX:CompileCommand=quiet"
+            + " -XX:CompileCommand=dontinline,sun.faultline.instrument.*::*"
+            + " -XX:CompileCommand=dontinline,sun.faultline.hook.*::*";
+
     private volatile Run run;
     /** Maven tells no listener of a mojo that fails in the ordinary way, so those are the ones left here. */
     private final Map<MojoExecution, MavenProject> unfinished = new ConcurrentHashMap<>();
@@ -73,7 +78,8 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
         }
         // Last, because JaCoCo's agent must see classes as they were compiled.
         Object argLine = get(mojo, "getArgLine");
-        String agent = "\"-javaagent:" + run.agent + "=" + URLEncoder.encode(settings.getPath(), "UTF-8") + "\"";
+        String option = URLEncoder.encode(settings.getPath(), "UTF-8");
+        String agent = JIT_OPTIONS + " \"-javaagent:" + run.agent + "=" + option + "\"";
         mojo.getClass().getMethod("setArgLine", String.class)
                 .invoke(mojo, argLine == null ? agent : argLine + " " + agent);
 

@@ -1,7 +1,10 @@
 package faultline.agent.instrument;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
@@ -61,6 +64,40 @@ final class Bytecode {
         return list;
     }
 
+    /** A frame with one value on the stack, or nothing in a class from before Java 6. */
+    static InsnList frame(int classVersion, Object[] locals, String onStack) {
+        FrameNode frame = new FrameNode(Opcodes.F_NEW, locals.length, locals, 1, new Object[] {onStack});
+        return (classVersion & 0xFFFF) >= Opcodes.V1_6 ? list(frame) : list();
+    }
+
+    /** The local variables that a method starts with, as a frame lists them. */
+    static Object[] parameters(String owner, MethodNode method) {
+        List<Object> locals = new ArrayList<>();
+        if ((method.access & Opcodes.ACC_STATIC) == 0) {
+            locals.add("<init>".equals(method.name) ? Opcodes.UNINITIALIZED_THIS : owner);
+        }
+        for (Type parameter : Type.getArgumentTypes(method.desc)) {
+            locals.add(inFrame(parameter));
+        }
+        return locals.toArray();
+    }
+
+    private static Object inFrame(Type type) {
+        switch (type.getSort()) {
+            case Type.FLOAT:
+                return Opcodes.FLOAT;
+            case Type.LONG:
+                return Opcodes.LONG;
+            case Type.DOUBLE:
+                return Opcodes.DOUBLE;
+            case Type.ARRAY:
+            case Type.OBJECT:
+                return type.getInternalName();
+            default:
+                return Opcodes.INTEGER;
+        }
+    }
+
     /** Inserts a copy of {@code code}, which holds no jump, before each return. */
     static void beforeReturns(MethodNode method, InsnList code) {
         for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
@@ -78,10 +115,7 @@ final class Bytecode {
         LabelNode handler = new LabelNode();
         method.instructions.insert(start);
         method.instructions.add(handler);
-        if ((classVersion & 0xFFFF) >= Opcodes.V1_6) {
-            Object[] stack = {"java/lang/Throwable"};
-            method.instructions.add(new FrameNode(Opcodes.F_NEW, locals.length, locals, 1, stack));
-        }
+        method.instructions.add(frame(classVersion, locals, "java/lang/Throwable"));
         method.instructions.add(code);
         method.instructions.add(new InsnNode(Opcodes.ATHROW));
         method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));

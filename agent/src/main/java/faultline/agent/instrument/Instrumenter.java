@@ -1,7 +1,6 @@
 package faultline.agent.instrument;
 
 import faultline.agent.probe.Bytes;
-import faultline.agent.probe.MainThread;
 import faultline.agent.probe.Methods;
 import faultline.agent.probe.Recording;
 import faultline.agent.probe.Recording.Gap;
@@ -87,7 +86,7 @@ final class Instrumenter {
                 if (!isGenerated && isWrittenByHand(type, original)) {
                     probes.cover(original);
                 }
-                int place = MainThread.NO_ROOM;
+                int place = Methods.NO_ROOM;
                 if (output.isTest) {
                     Methods.defineTest(number, probes.blockCount(), testClass);
                 } else {

@@ -1,9 +1,6 @@
 package faultline.agent.instrument;
 
 import faultline.agent.probe.Bytes;
-import faultline.agent.probe.Counters;
-import faultline.agent.probe.MainThread;
-import faultline.agent.probe.Probes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,17 +28,14 @@ import org.objectweb.asm.tree.VarInsnNode;
  * One probe at its start therefore counts each of its lines exactly, the one that throws included.
  */
 final class MethodProbes {
-    private static final String PROBES = Bytecode.internalName(Probes.class);
-    private static final String COUNTERS = Bytecode.internalName(Counters.class);
-    private static final String ENTER = "(I)L" + COUNTERS + ";";
-    private static final String RESUME = "(L" + COUNTERS + ";)L" + COUNTERS + ";";
-    private static final String HIT = "(L" + COUNTERS + ";I)V";
-
     private static final class Block {
         private final List<Integer> lines = new ArrayList<>(2);
         /** The classes whose static fields it reads, and whose initialisers it thus depends on. */
         private final Set<String> uses = new LinkedHashSet<>();
-        private MethodInsnNode probe;
+        /** The first instruction of its probe. */
+        private VarInsnNode load;
+        private boolean isInLoop;
+        private boolean resumes;
     }
 
     private final ClassNode type;
@@ -68,7 +62,7 @@ final class MethodProbes {
     static boolean arePresent(ClassNode type) {
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
-                if (node instanceof MethodInsnNode && PROBES.equals(((MethodInsnNode) node).owner)) {
+                if (node instanceof MethodInsnNode && ProbeForm.PROBES.equals(((MethodInsnNode) node).owner)) {
                     return true;
                 }
             }
@@ -121,7 +115,7 @@ final class MethodProbes {
             }
             if (!beginning.isEmpty()) {
                 if (!inBlock) {
-                    block = startBlock(node, mayHaveWaited);
+                    block = startBlock(node, flow.isInLoop(at), mayHaveWaited);
                     mayHaveWaited = false;
                 }
                 block.lines.addAll(beginning);
@@ -130,7 +124,7 @@ final class MethodProbes {
                 inStep = false;
             }
             if (beginsTestLine && !inStep) {
-                insertBefore(node, Bytecode.list(Bytecode.call(PROBES, "step", "()V")));
+                insertBefore(node, Bytecode.list(ProbeForm.call("step", "()V")));
                 block = entry;
                 inBlock = false;
                 inStep = true;
@@ -145,17 +139,12 @@ final class MethodProbes {
         }
     }
 
-    private Block startBlock(AbstractInsnNode first, boolean resumes) {
-        InsnList probe = Bytecode.list(new VarInsnNode(Opcodes.ALOAD, local));
-        if (resumes) {
-            probe.add(Bytecode.call(PROBES, "resume", RESUME));
-            probe.add(new InsnNode(Opcodes.DUP));
-            probe.add(new VarInsnNode(Opcodes.ASTORE, local));
-        }
+    private Block startBlock(AbstractInsnNode first, boolean isInLoop, boolean resumes) {
         Block block = new Block();
-        block.probe = Bytecode.call(PROBES, "hit", HIT);
-        probe.add(block.probe);
-        insertBefore(first, probe);
+        block.isInLoop = isInLoop;
+        block.resumes = resumes;
+        block.load = new VarInsnNode(Opcodes.ALOAD, local);
+        insertBefore(first, Bytecode.list(block.load));
         blocks.add(block);
         return block;
     }
@@ -180,44 +169,47 @@ final class MethodProbes {
     }
 
     /**
-     * Completes the probes, now that the method's {@code place} in {@link MainThread} is known. Even a method without
+     * Completes the probes, now that the method's {@code place} in a slab is known. Even a method without
      * lines reports its entry, which tells that the test uses the class.
      */
     void finish(int number, int place) {
-        String form = place == MainThread.NO_ROOM ? "" : "Placed";
-        int index = place == MainThread.NO_ROOM ? 0 : place + Short.MIN_VALUE;
+        ProbeForm form = ProbeForm.of(place);
+        int next = Math.max(0, place);
         for (Block block : blocks) {
-            block.probe.name += form;
-            method.instructions.insertBefore(block.probe, Bytecode.push(index++));
+            InsnList rest = Bytecode.list(Bytecode.push((short) next++), form.hit(block.isInLoop));
+            if (block.resumes) {
+                rest.insert(Bytecode.list(
+                        form.resume(), new InsnNode(Opcodes.DUP), new VarInsnNode(Opcodes.ASTORE, local)));
+            }
+            method.instructions.insert(block.load, rest);
         }
-        patchFrames();
-        InsnList enter = Bytecode.list(Bytecode.push(number));
+        patchFrames(form);
         if (blocks.isEmpty()) {
-            enter.add(Bytecode.call(PROBES, "visit", "(I)V"));
+            method.instructions.insert(Bytecode.list(Bytecode.push(number), ProbeForm.call("visit", "(I)V")));
         } else {
-            enter.add(Bytecode.call(PROBES, "enter" + form, ENTER));
-            enter.add(new VarInsnNode(Opcodes.ASTORE, method.maxLocals++));
+            method.instructions.insert(new VarInsnNode(Opcodes.ASTORE, method.maxLocals++));
+            InsnList frame = Bytecode.frame(type.version, Bytecode.parameters(type.name, method), form.held);
+            method.instructions.insert(form.enter(number, frame));
         }
-        method.instructions.insert(enter);
         method.maxStack += 2;
         if ("<clinit>".equals(method.name)) {
-            Bytecode.beforeReturns(method, Bytecode.list(Bytecode.call(PROBES, "initialiserReturns", "()V")));
-            InsnList onThrow = Bytecode.list(Bytecode.call(PROBES, "initialiserThrows", "()V"));
+            Bytecode.beforeReturns(method, Bytecode.list(ProbeForm.call("initialiserReturns", "()V")));
+            InsnList onThrow = Bytecode.list(ProbeForm.call("initialiserThrows", "()V"));
             Bytecode.whenThrowing(method, type.version, new Object[0], onThrow);
             method.instructions.insert(Bytecode.list(
                     new LdcInsnNode(type.name.replace('/', '.')),
-                    Bytecode.call(PROBES, "initialiserBegins", "(Ljava/lang/String;)V")));
+                    ProbeForm.call("initialiserBegins", "(Ljava/lang/String;)V")));
         }
     }
 
-    private void patchFrames() {
+    private void patchFrames(ProbeForm form) {
         for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
             if (node instanceof FrameNode) {
                 FrameNode frame = (FrameNode) node;
                 followAllocations(frame.local);
                 followAllocations(frame.stack);
                 if (!blocks.isEmpty()) {
-                    declareCounters(frame.local);
+                    declareLocal(frame.local, form.held);
                 }
             }
         }
@@ -231,7 +223,7 @@ final class MethodProbes {
         }
     }
 
-    private void declareCounters(List<Object> locals) {
+    private void declareLocal(List<Object> locals, String localType) {
         int slots = 0;
         for (Object held : locals) {
             slots += Opcodes.LONG.equals(held) || Opcodes.DOUBLE.equals(held) ? 2 : 1;
@@ -239,7 +231,7 @@ final class MethodProbes {
         for (; slots < local; slots++) {
             locals.add(Opcodes.TOP);
         }
-        locals.add(COUNTERS);
+        locals.add(localType);
     }
 
     void describe(Bytes out) {

@@ -1,5 +1,6 @@
 package faultline.agent.probe;
 
+import faultline.agent.hotspot.DontInline;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -21,6 +22,7 @@ public final class Bytes {
         return this;
     }
 
+    @DontInline
     public Bytes text(String text) {
         byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
         return number(encoded.length).raw(encoded, encoded.length);

@@ -1,7 +1,7 @@
 package faultline.agent.probe;
 
 /** Orders executions. It counts steps in its high bits, and the blocks run in the current step in its low ones. */
-final class Clock {
+class Clock {
     private static final int TICK_BITS = 34;
     private static final long TICKS = (1L << TICK_BITS) - 1;
 

@@ -10,8 +10,8 @@ public final class Counters {
     final Scope scope;
     final Clock clock;
     final int method;
-    /** The method's place in {@link MainThread}. */
-    final int firstBlock;
+    /** The place that the method's first probe names. */
+    final int firstPlace;
     final long[] slots;
     /** The method that the scope entered before this one. */
     final Counters earlier;
@@ -23,12 +23,16 @@ public final class Counters {
         this.method = method;
         this.earlier = earlier;
         clock = scope.clock;
-        firstBlock = Methods.firstBlock(method);
+        firstPlace = Math.max(0, Methods.firstPlace(method));
         slots = new long[Methods.blocks(method) * SLOTS_PER_BLOCK];
     }
 
-    void add(int block, long count, long first, long last) {
-        int slot = block * SLOTS_PER_BLOCK;
+    int slotOf(int place) {
+        return (place - firstPlace) * SLOTS_PER_BLOCK;
+    }
+
+    void add(int place, long count, long first, long last) {
+        int slot = slotOf(place);
         slots[slot + FIRST] = slots[slot] == 0 ? first : Math.min(first, slots[slot + FIRST]);
         slots[slot + LAST] = Math.max(last, slots[slot + LAST]);
         slots[slot] += count;

@@ -69,13 +69,13 @@ public final class Handoff {
             }
         }
         Binding.help(owner == null ? Scopes.ROOT : owner, task);
-        Scopes.followMainThread();
+        Scopes.followThread();
     }
 
     public static void ends(Object task) {
         if (tickets != null) {
             Binding.stopHelping(task);
-            Scopes.followMainThread();
+            Scopes.followThread();
         }
     }
 

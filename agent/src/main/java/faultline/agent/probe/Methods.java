@@ -4,8 +4,12 @@ import java.util.Arrays;
 
 /** Numbers the instrumented methods of this JVM. */
 public final class Methods {
+    public static final int NO_ROOM = -1;
+
+    private static final int[] BY_PLACE = new int[Slab.PLACES];
+    private static volatile int placesUsed;
     private static volatile int[] blocks = new int[1024];
-    private static volatile int[] firstBlocks = new int[1024];
+    private static volatile int[] firstPlaces = new int[1024];
     private static volatile String[] testClasses = new String[1024];
     private static int count;
 
@@ -18,7 +22,7 @@ public final class Methods {
         count += methods;
         if (count > blocks.length) {
             testClasses = Arrays.copyOf(testClasses, 2 * count);
-            firstBlocks = Arrays.copyOf(firstBlocks, 2 * count);
+            firstPlaces = Arrays.copyOf(firstPlaces, 2 * count);
             blocks = Arrays.copyOf(blocks, 2 * count);
         }
         return first;
@@ -30,17 +34,35 @@ public final class Methods {
         blocks[method] = blockCount;
     }
 
-    /** For production code. Returns the method's place in {@link MainThread}, the same each time. */
+    /** For production code. Returns the method's place in a {@link Slab}, the same each time. */
     public static synchronized int define(int method, int blockCount) {
         if (blocks[method] == 0) {
-            firstBlocks[method] = blockCount == 0 ? MainThread.NO_ROOM : MainThread.reserve(method, blockCount);
+            firstPlaces[method] = blockCount == 0 ? NO_ROOM : place(method, blockCount);
             blocks[method] = blockCount;
         }
-        return firstBlocks[method];
+        return firstPlaces[method];
     }
 
-    static int firstBlock(int method) {
-        return firstBlocks[method];
+    private static int place(int method, int blockCount) {
+        int first = placesUsed;
+        if (first + blockCount > Slab.PLACES) {
+            return NO_ROOM;
+        }
+        Arrays.fill(BY_PLACE, first, first + blockCount, method);
+        placesUsed = first + blockCount;
+        return first;
+    }
+
+    static int placesUsed() {
+        return placesUsed;
+    }
+
+    static int at(int place) {
+        return BY_PLACE[place];
+    }
+
+    static int firstPlace(int method) {
+        return firstPlaces[method];
     }
 
     static int blocks(int method) {

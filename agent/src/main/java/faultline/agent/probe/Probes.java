@@ -1,6 +1,11 @@
 package faultline.agent.probe;
 
-/** What instrumented code calls. The hot methods stay under 35 bytes, so that both JIT compilers inline them. */
+import faultline.agent.hotspot.DontInline;
+
+/**
+ * What instrumented code calls where {@link MainThread} and {@link Workers} have no quicker way. The hot methods stay
+ * under 35 bytes, so that both JIT compilers inline them.
+ */
 public final class Probes {
     /** The scope that all threads work for, or null while that depends on the thread. */
     private static Scope shared;
@@ -21,18 +26,13 @@ public final class Probes {
         }
     }
 
-    /** At the start of a method that has a place in {@link MainThread}. Null stands for that place. */
-    public static Counters enterPlaced(int method) {
-        return MainThread.isCurrent() ? null : enter(method);
-    }
-
     /** At the start of a method without lines to count, as in test code, which is seldom hot. */
     @DontInline
     public static void visit(int method) {
         enter(method);
     }
 
-    /** At the start of any other method. */
+    /** At the start of any other method that finds no lane to count in. */
     public static Counters enter(int method) {
         Counters[] known = table;
         if (method < known.length) {
@@ -54,21 +54,12 @@ public final class Probes {
 
     /** After a call in a loop, which may have waited from one test into the next. */
     public static Counters resume(Counters counters) {
-        return counters != null && counters.written ? find(counters.method) : counters;
+        return counters.written ? find(counters.method) : counters;
     }
 
-    /** At the start of a block of production code. {@code place} is an index into {@link MainThread}, less 2^15. */
-    public static void hitPlaced(Counters counters, int place) {
-        if (counters == null) {
-            MainThread.hit(place - Short.MIN_VALUE);
-        } else {
-            hit(counters, place - Short.MIN_VALUE - counters.firstBlock);
-        }
-    }
-
-    /** The same for a method without a place. {@code block} counts from the method's first. */
-    public static void hit(Counters counters, int block) {
-        count(counters.slots, block * Counters.SLOTS_PER_BLOCK, ++counters.clock.time);
+    /** At the start of a block of production code. The low 16 bits of {@code place} tell which. */
+    public static void hit(Counters counters, int place) {
+        count(counters.slots, counters.slotOf((char) place), ++counters.clock.time);
     }
 
     private static void count(long[] slots, int slot, long now) {
@@ -79,17 +70,9 @@ public final class Probes {
     }
 
     /** At a line of test code: a new step begins if production code has run since the last. */
-    public static void step() {
-        if (MainThread.isCurrent()) {
-            MainThread.CLOCK.step();
-        } else {
-            stepElsewhere();
-        }
-    }
-
     @DontInline
-    private static void stepElsewhere() {
-        current().clock.step();
+    public static void step() {
+        (MainThread.isCurrent() ? MainThread.LANE : current().clock).step();
     }
 
     private static Scope current() {

@@ -1,5 +1,6 @@
 package faultline.agent.probe;
 
+import faultline.agent.hotspot.DontInline;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -75,6 +76,7 @@ public final class Recording {
         finish();
     }
 
+    @DontInline
     static synchronized void hits(int scope, Counters latest, boolean withOrder) {
         if (latest == null) {
             return;
@@ -112,12 +114,14 @@ public final class Recording {
         return RECORD.number(tag);
     }
 
+    @DontInline
     private static void finish() {
         CHECKSUM.reset();
         CHECKSUM.update(RECORD.array, 0, RECORD.length);
         UNFLUSHED.number(RECORD.length).append(RECORD).number(CHECKSUM.getValue());
     }
 
+    @DontInline
     static synchronized void flush() {
         try {
             if (out != null) {

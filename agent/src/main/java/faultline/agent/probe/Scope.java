@@ -26,7 +26,7 @@ public final class Scope {
 
     /** By method number. */
     volatile Counters[] table = NO_COUNTERS;
-    final Clock clock = MainThread.isCurrent() ? MainThread.CLOCK : new Clock();
+    final Clock clock = clockOfThisThread();
     /** The recording holds times since this one. */
     final long startTime = clock.time;
 
@@ -45,6 +45,11 @@ public final class Scope {
     private final List<Scope> children = new ArrayList<>(0);
     /** The head of the list of entered methods, so that writing and resetting touch nothing else. */
     private Counters latest;
+
+    private static Clock clockOfThisThread() {
+        Lane lane = Lanes.current();
+        return lane != null ? lane : new Clock();
+    }
 
     void add(Scope child) {
         child.parent = this;

@@ -1,5 +1,6 @@
 package faultline.agent.probe;
 
+import faultline.agent.hotspot.DontInline;
 import faultline.agent.probe.Scope.Kind;
 
 /**
@@ -17,8 +18,6 @@ public final class Scopes {
     private static volatile Scope outside = new Scope();
     private static volatile boolean concurrent;
     private static volatile boolean lostWork;
-    /** Whom the counts in {@link MainThread} belong to. */
-    private static Scope ofMainThread = outside;
     private static int runningInitialisers;
     private static int lastId;
 
@@ -67,6 +66,7 @@ public final class Scopes {
         return binding != null && binding.scope.open && binding.scope.kind == Kind.TEST;
     }
 
+    @DontInline
     static Counters firstEntry(Scope scope, int method) {
         if (scope == NOBODY && !lostWork && Methods.blocks(method) > 0) {
             lostWork = true;
@@ -103,14 +103,14 @@ public final class Scopes {
         return counters != null;
     }
 
+    @DontInline
     private static Counters close(Scope scope) {
-        if (scope == ofMainThread) {
-            MainThread.moveCountsTo(scope);
-        }
+        Lanes.moveCountsTo(scope);
         return scope.close();
     }
 
     /** Starts collecting for a scope that is about to begin, since frameworks construct a test before announcing it. */
+    @DontInline
     public static void approach() {
         synchronized (LOCK) {
             abandonApproach();
@@ -137,6 +137,7 @@ public final class Scopes {
         }
     }
 
+    @DontInline
     private static Scope open(Scope parent) {
         Scope running = leaf(ROOT);
         Thread thread = Thread.currentThread();
@@ -147,17 +148,17 @@ public final class Scopes {
         }
         if (!MainThread.isCurrent()) {
             Handoff.enable();
+            Lanes.request();
         }
         // The parent's set-up is then safe from a crash, and threads that it started move on to the child.
         if (parent.id != 0 && (parent.thread == thread || !parent.hadChild)) {
-            if (parent == ofMainThread) {
-                MainThread.moveCountsTo(parent);
-            }
+            Lanes.moveCountsTo(parent);
             Recording.hits(parent.id, parent.drain(), true);
         }
         parent.hadChild = true;
-        if (MainThread.isCurrent()) {
-            MainThread.CLOCK.step();
+        Lane lane = Lanes.current();
+        if (lane != null) {
+            lane.step();
         }
         Scope scope = new Scope();
         parent.add(scope);
@@ -166,6 +167,7 @@ public final class Scopes {
     }
 
     /** {@code group} is null at the top. {@code key} is the same in every attempt at one test. */
+    @DontInline
     public static Scope begin(Scope group, Kind kind, String className, String name, String key) {
         Scope parent = group == null ? ROOT : group;
         synchronized (LOCK) {
@@ -186,6 +188,7 @@ public final class Scopes {
         }
     }
 
+    @DontInline
     public static void end(Scope scope, Outcome outcome, String trace) {
         synchronized (LOCK) {
             abandonApproach();
@@ -226,21 +229,19 @@ public final class Scopes {
         }
     }
 
+    @DontInline
     private static void publish() {
         Scope leaf = leaf(ROOT);
         Probes.share(concurrent || runningInitialisers > 0 || leaf == NOBODY ? null : leaf);
-        followMainThread();
+        followThread();
     }
 
     /** To be called whenever a thread may have turned to another scope. */
-    static void followMainThread() {
-        if (MainThread.isCurrent()) {
+    static void followThread() {
+        Lane lane = Lanes.current();
+        if (lane != null) {
             synchronized (LOCK) {
-                Scope next = ofThisThread();
-                if (next != ofMainThread) {
-                    MainThread.moveCountsTo(ofMainThread);
-                }
-                ofMainThread = next;
+                Lanes.turn(lane, ofThisThread());
             }
         }
     }

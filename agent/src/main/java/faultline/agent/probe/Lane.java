@@ -1,0 +1,20 @@
+package faultline.agent.probe;
+
+import faultline.agent.hotspot.Contended;
+
+/** A thread's claim to a {@link Slab}. It is also the clock of the scopes that the thread opens. */
+@Contended
+final class Lane extends Clock {
+    /** Which of {@link Workers}' slabs is this lane's. */
+    final int index;
+    Thread owner;
+    /** The owner, while it works for a scope with this clock. Otherwise its probes must use that scope's. */
+    Thread counting;
+    /** Whom the counts in the slab belong to. */
+    Scope scope;
+
+    Lane(int index, Thread owner) {
+        this.index = index;
+        this.owner = owner;
+    }
+}

@@ -1,0 +1,117 @@
+package faultline.agent.probe;
+
+import faultline.agent.hotspot.ForceInline;
+
+/** Gives the threads that run tests a {@link Lane} each, as far as they go round. {@link Scopes} holds the lock. */
+public final class Lanes {
+    /** A power of two. */
+    static final int MOST = most();
+    private static final int IDS = 1 << 10;
+    private static final Lane[] BY_ID = new Lane[IDS];
+    private static final Lane[] ALL = new Lane[MOST];
+    private static volatile int count = 1;
+    /** The class of the workers. A thread of another could have a {@code getId} with probes in it. */
+    private static Class<?> workerClass;
+
+    static {
+        ALL[0] = MainThread.LANE;
+    }
+
+    private Lanes() {
+    }
+
+    /** At least two for each processor, but within a thirty-second of the heap, which is the tests' own. */
+    private static int most() {
+        long wanted = Math.max(8, 4 * Runtime.getRuntime().availableProcessors());
+        long affordable = Runtime.getRuntime().maxMemory() / 32 / Slab.SLOTS / Long.BYTES;
+        return Integer.highestOneBit((int) Math.max(1, Math.min(wanted, affordable)));
+    }
+
+    public static boolean haveWorkers() {
+        return count > 1;
+    }
+
+    /** The thread's lane, another thread's, or null. */
+    @ForceInline
+    static Lane withIdOf(Thread thread) {
+        return thread.getClass() == workerClass ? BY_ID[slot(thread)] : null;
+    }
+
+    @ForceInline
+    private static int slot(Thread thread) {
+        return (int) thread.getId() & IDS - 1;
+    }
+
+    /** This thread's lane, or null. */
+    static Lane current() {
+        Thread thread = Thread.currentThread();
+        Lane lane = MainThread.isCurrent() ? MainThread.LANE : withIdOf(thread);
+        return lane != null && lane.owner == thread ? lane : null;
+    }
+
+    /** For a thread other than the main one that begins to run tests. */
+    static void request() {
+        Thread thread = Thread.currentThread();
+        if (workerClass == null && inheritsId(thread.getClass())) {
+            workerClass = thread.getClass();
+        }
+        Lane taken = withIdOf(thread);
+        if (thread.getClass() != workerClass || taken != null && taken.owner.isAlive()) {
+            return;
+        }
+        Lane lane = free();
+        if (lane != null) {
+            lane.owner = thread;
+            BY_ID[slot(thread)] = lane;
+        }
+    }
+
+    private static boolean inheritsId(Class<?> type) {
+        try {
+            return type.getMethod("getId").getDeclaringClass() == Thread.class;
+        } catch (NoSuchMethodException | LinkageError | SecurityException unknown) {
+            return false;
+        }
+    }
+
+    private static Lane free() {
+        for (int index = 1; index < count; index++) {
+            if (!ALL[index].owner.isAlive()) {
+                BY_ID[slot(ALL[index].owner)] = null;
+                return ALL[index];
+            }
+        }
+        if (count == MOST) {
+            return null;
+        }
+        ALL[count] = Workers.newLane(count);
+        return ALL[count++];
+    }
+
+    /** Credits what the lane counts from now on to {@code next}. */
+    static void turn(Lane lane, Scope next) {
+        if (next != lane.scope && lane.scope != null) {
+            empty(lane);
+        }
+        lane.scope = next;
+        lane.counting = next.clock == lane ? lane.owner : null;
+    }
+
+    /** Brings the scope's counters up to date. */
+    static void moveCountsTo(Scope scope) {
+        for (int index = 0; index < count; index++) {
+            if (ALL[index].scope == scope) {
+                empty(ALL[index]);
+            }
+        }
+    }
+
+    private static void empty(Lane lane) {
+        if (lane == MainThread.LANE) {
+            MainThread.moveCountsTo(lane.scope);
+        }
+        if (haveWorkers()) {
+            Workers.moveCountsTo(lane, lane.scope);
+        }
+    }
+}
