@@ -33,6 +33,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", thousands(number))
 }
 
+/// `a, b, c and 4 more`.
+pub fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>, few: usize) -> String {
+    let more = names.len().saturating_sub(few);
+    let shown: Vec<_> = names.take(few).map(|name| one_line(name, 300)).collect();
+    match more {
+        0 => shown.join(", "),
+        _ => format!("{} and {} more", shown.join(", "), thousands(more)),
+    }
+}
+
 /// A choice as the command line spells it.
 pub fn value_name(value: &impl clap::ValueEnum) -> String {
     let possible = value.to_possible_value();

@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use flate2::bufread::MultiGzDecoder;
 
+pub use crate::spectrum::MAX_TESTS;
 use crate::text;
 
 /// The longest line of a text format, and the longest XML tag.
 pub const MAX_PIECE_BYTES: usize = 64 << 20;
-pub const MAX_TESTS: usize = 5_000_000;
 pub const MAX_SOURCE_LINES: usize = 5_000_000;
 /// A gzip file may unpack to this size, and to [`MAX_RATIO`] times its own on top.
 const UNPACKED_ALLOWANCE: u64 = 32 << 20;

@@ -24,6 +24,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::find::{Found, Kind};
 use crate::record;
+use crate::spectrum::file::{LastHeader, read_shard};
 use crate::spectrum::{self, Shard, Spectrum};
 use crate::text::{self, count};
 
@@ -65,7 +66,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
         let results: Vec<_> = paths_of(&found, Kind::Junit).collect();
         let name = first.path.display().to_string();
         match reports::read(&reports, &results, &mut problems) {
-            Ok(spectrum) => shards.extend(spectrum.map(|spectrum| Shard { name, spectrum })),
+            Ok(spectrum) => shards.extend(spectrum.map(|spectrum| Shard::new(name, spectrum))),
             Err(error) => problems.push(format!("{error:#}")),
         }
     }
@@ -134,17 +135,21 @@ fn richest(found: Vec<Found>, notices: &mut Vec<String>) -> Vec<Found> {
 /// Spectrum files and GZoltar's matrices, each a shard.
 fn read_whole_runs(found: &[Found], problems: &mut Vec<String>) -> Vec<Shard> {
     let several_matrices = paths_of(found, Kind::GzoltarMatrix).count() > 1;
+    let last_header = LastHeader::default();
     let read = |file: &Found| {
-        let spectrum = match file.kind {
-            Kind::Spectrum => input::read(&file.path, |bytes| spectrum::file::read_from(bytes)),
+        let name = file.path.display().to_string();
+        let matrix = match file.kind {
+            Kind::Spectrum => {
+                let parse = |bytes: input::Bytes| read_shard(name, bytes, &last_header);
+                return Some(input::read(&file.path, parse));
+            }
             Kind::GzoltarMatrix if several_matrices => {
                 gzoltar::read(&file.path).map(tell_rows_apart)
             }
             Kind::GzoltarMatrix => gzoltar::read(&file.path),
             _ => return None,
         };
-        let name = file.path.display().to_string();
-        Some(spectrum.map(|spectrum| Shard { name, spectrum }))
+        Some(matrix.map(|matrix| Shard::new(name, matrix)))
     };
     let shards: Vec<_> = found.par_iter().filter_map(read).collect();
     let shards = shards.into_iter();
@@ -201,18 +206,8 @@ fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> a
     }
 }
 
-/// The first few names, and how many more there are.
 fn listed(names: &[String]) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = names
-        .iter()
-        .take(SHOWN)
-        .map(|name| text::one_line(name, 300))
-        .collect();
-    match names.len().saturating_sub(SHOWN) {
-        0 => shown.join(", "),
-        more => format!("{} and {} more", shown.join(", "), text::thousands(more)),
-    }
+    text::first_few(names.iter().map(String::as_str), 5)
 }
 
 /// An error message as a notice.

@@ -3,18 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::jvm::{Jvm, Kind};
-use crate::text::one_line;
+use crate::text::first_few;
 
-const NAMED: usize = 3;
-
-/// `a, b, c and 4 more`.
+/// Sorted, and each once.
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let names: BTreeSet<_> = names.into_iter().collect();
-    let shown: Vec<_> = (names.iter().take(NAMED).map(|name| one_line(name, 200))).collect();
-    match names.len().saturating_sub(NAMED) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+    first_few(BTreeSet::from_iter(names).into_iter(), 3)
 }
 
 /// For JVMs that were killed, or could not go on writing.

@@ -38,7 +38,7 @@ pub fn read(files: &[PathBuf]) -> Result<Vec<Shard>> {
         let name = file.display().to_string();
         let spectrum = archive::load(file).and_then(|bytes| spectrum_of(&bytes, &name));
         let spectrum = spectrum.with_context(|| format!("cannot read {name}"))?;
-        Ok(Shard { name, spectrum })
+        Ok(Shard::new(name, spectrum))
     };
     let (mut shards, mut problems) = (Vec::new(), Vec::new());
     for result in files.par_iter().map(shard).collect::<Vec<_>>() {
@@ -48,7 +48,7 @@ pub fn read(files: &[PathBuf]) -> Result<Vec<Shard>> {
         }
     }
     match shards.last_mut() {
-        Some(last) => (last.spectrum.notices).extend(
+        Some(last) => last.notices.extend(
             problems
                 .iter()
                 .map(|error| format!("Left out a run: {error:#}.")),

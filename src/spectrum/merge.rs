@@ -1,6 +1,7 @@
 //! Joins the shards of one run.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
@@ -11,20 +12,43 @@ use crate::text::count;
 pub struct Shard {
     /// The file or folder that it came from, for messages.
     pub name: String,
-    pub spectrum: Spectrum,
+    pub program: Arc<Program>,
+    pub tests: Vec<Test>,
+    pub notices: Vec<String>,
+}
+
+impl Shard {
+    pub fn new(name: String, spectrum: Spectrum) -> Self {
+        Self {
+            name,
+            program: Arc::new(spectrum.program),
+            tests: spectrum.tests,
+            notices: spectrum.notices,
+        }
+    }
+
+    pub fn into_spectrum(self) -> Spectrum {
+        Spectrum {
+            program: Arc::unwrap_or_clone(self.program),
+            tests: self.tests,
+            notices: self.notices,
+        }
+    }
 }
 
 /// One spectrum with each test once, in the order given. Shards of different code are refused.
 pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
     if shards.len() <= 1 {
-        return Ok(shards.pop().map(|only| only.spectrum).unwrap_or_default());
+        return Ok(shards.pop().map(Shard::into_spectrum).unwrap_or_default());
     }
     let mut builder = ProgramBuilder::default();
     // Shards usually share one program, which is then checked and mapped once.
     let mut distinct: Vec<&Shard> = Vec::new();
     let mut program_of = Vec::new();
     for shard in &shards {
-        let same = |other: &&Shard| other.spectrum.program == shard.spectrum.program;
+        let same = |other: &&Shard| {
+            Arc::ptr_eq(&other.program, &shard.program) || other.program == shard.program
+        };
         program_of.push(distinct.iter().position(same).unwrap_or_else(|| {
             distinct.push(shard);
             distinct.len() - 1
@@ -32,18 +56,18 @@ pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
     }
     refuse_different_code(&distinct)?;
     let included: Vec<_> = (distinct.iter())
-        .map(|shard| builder.include(&shard.spectrum.program, |_| true))
+        .map(|shard| builder.include(&shard.program, |_| true))
         .collect();
     let (program, sorted) = builder.finish();
     let renumberings: Vec<_> = included.iter().map(|ids| ids.then(&sorted)).collect();
 
     let mut joined = Joined::default();
     let mut notices = Vec::new();
-    for (Shard { mut spectrum, .. }, program) in shards.into_iter().zip(program_of) {
-        renumberings[program].apply(&mut spectrum.tests);
-        joined.add(spectrum.tests);
-        spectrum.notices.retain(|notice| !notices.contains(notice));
-        notices.append(&mut spectrum.notices);
+    for (mut shard, program) in shards.into_iter().zip(program_of) {
+        renumberings[program].apply(&mut shard.tests);
+        joined.add(shard.tests);
+        shard.notices.retain(|notice| !notices.contains(notice));
+        notices.append(&mut shard.notices);
     }
     if joined.disagreements > 0 {
         notices.push(format!(
@@ -61,11 +85,11 @@ pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
 fn refuse_different_code(shards: &[&Shard]) -> Result<()> {
     let mut seen = FxHashMap::default();
     for shard in shards {
-        let program = &shard.spectrum.program;
+        let program = &shard.program;
         for (index, file) in program.files.iter().enumerate() {
             let key = (&file.path, &file.module);
             let (first, first_index) = *seen.entry(key).or_insert((shard, index));
-            if !same_code((&first.spectrum.program, first_index), (program, index)) {
+            if !same_code((&first.program, first_index), (program, index)) {
                 bail!(
                     "{} and {} were recorded from different code ({} differs), so they are not shards of one run",
                     first.name,

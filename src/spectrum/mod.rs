@@ -2,6 +2,7 @@
 
 mod coverage;
 pub mod file;
+mod header;
 mod matrix;
 mod merge;
 mod numbers;
@@ -18,6 +19,9 @@ pub use matrix::Matrix;
 pub use merge::{Shard, merge};
 pub use program::{Line, Method, Program, ProgramBuilder, SourceFile, ops};
 pub use renumber::Renumbering;
+
+/// The most tests that a reader accepts from one file.
+pub const MAX_TESTS: usize = 5_000_000;
 
 /// One run of a test suite.
 #[derive(Clone, Debug, Default, PartialEq)]

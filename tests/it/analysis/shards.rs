@@ -32,6 +32,21 @@ fn shards_rank_as_the_whole_and_a_repeated_one_counts_once() {
 }
 
 #[test]
+fn shards_that_repeat_a_header_with_lines_out_of_order_are_each_sorted() {
+    let shop = split();
+    let swap = |path| shop.edit(path, "[7,11,12,13,15,", "[7,15,12,13,11,");
+    swap("shards/1.spectrum.jsonl");
+    swap("shards/2.spectrum.jsonl");
+    let whole = shop::text(&shop::header(), &shop::tests());
+    write(shop.path(), "whole.spectrum.jsonl", whole);
+    let unswapped = analyze(shop.path(), &["whole.spectrum.jsonl"]);
+    swap("whole.spectrum.jsonl");
+    let swapped = analyze(shop.path(), &["whole.spectrum.jsonl"]);
+    assert_ne!(swapped, unswapped);
+    assert_eq!(analyze(shop.path(), &["shards"]), swapped);
+}
+
+#[test]
 fn shards_of_different_code_are_refused_by_name() {
     let shop = split();
     shop.edit("shards/2.spectrum.jsonl", "13,15", "13,16");
