@@ -26,7 +26,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Leaves room for fewer lanes than there are threads. -->
-          <argLine>-Xmx256m</argLine>
+          <argLine>-Xmx128m</argLine>
         </configuration>
       </plugin>
     </plugins>

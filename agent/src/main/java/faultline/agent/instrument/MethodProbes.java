@@ -1,6 +1,7 @@
 package faultline.agent.instrument;
 
 import faultline.agent.probe.Bytes;
+import faultline.agent.probe.Methods;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -13,11 +14,9 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -62,7 +61,7 @@ final class MethodProbes {
     static boolean arePresent(ClassNode type) {
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
-                if (node instanceof MethodInsnNode && ProbeForm.PROBES.equals(((MethodInsnNode) node).owner)) {
+                if (ProbeCalls.isProbe(node)) {
                     return true;
                 }
             }
@@ -124,7 +123,7 @@ final class MethodProbes {
                 inStep = false;
             }
             if (beginsTestLine && !inStep) {
-                insertBefore(node, Bytecode.list(ProbeForm.call("step", "()V")));
+                insertBefore(node, Bytecode.list(ProbeCalls.call("step", "()V")));
                 block = entry;
                 inBlock = false;
                 inStep = true;
@@ -173,43 +172,41 @@ final class MethodProbes {
      * lines reports its entry, which tells that the test uses the class.
      */
     void finish(int number, int place) {
-        ProbeForm form = ProbeForm.of(place);
         int next = Math.max(0, place);
         for (Block block : blocks) {
-            InsnList rest = Bytecode.list(Bytecode.push((short) next++), form.hit(block.isInLoop));
+            method.instructions.insert(block.load, ProbeCalls.hit(next++, block.isInLoop));
             if (block.resumes) {
-                rest.insert(Bytecode.list(
-                        form.resume(), new InsnNode(Opcodes.DUP), new VarInsnNode(Opcodes.ASTORE, local)));
+                method.instructions.insert(block.load, ProbeCalls.resume(local));
             }
-            method.instructions.insert(block.load, rest);
         }
-        patchFrames(form);
+        patchFrames();
         if (blocks.isEmpty()) {
-            method.instructions.insert(Bytecode.list(Bytecode.push(number), ProbeForm.call("visit", "(I)V")));
+            method.instructions.insert(Bytecode.list(Bytecode.push(number), ProbeCalls.call("visit", "(I)V")));
         } else {
+            InsnList frame = Bytecode.frame(type.version, Bytecode.parameters(type.name, method), ProbeCalls.TARGET);
             method.instructions.insert(new VarInsnNode(Opcodes.ASTORE, method.maxLocals++));
-            InsnList frame = Bytecode.frame(type.version, Bytecode.parameters(type.name, method), form.held);
-            method.instructions.insert(form.enter(number, frame));
+            method.instructions.insert(
+                    place == Methods.NO_ROOM ? ProbeCalls.enter(number) : ProbeCalls.enterPlaced(number, frame));
         }
         method.maxStack += 2;
         if ("<clinit>".equals(method.name)) {
-            Bytecode.beforeReturns(method, Bytecode.list(ProbeForm.call("initialiserReturns", "()V")));
-            InsnList onThrow = Bytecode.list(ProbeForm.call("initialiserThrows", "()V"));
+            Bytecode.beforeReturns(method, Bytecode.list(ProbeCalls.call("initialiserReturns", "()V")));
+            InsnList onThrow = Bytecode.list(ProbeCalls.call("initialiserThrows", "()V"));
             Bytecode.whenThrowing(method, type.version, new Object[0], onThrow);
             method.instructions.insert(Bytecode.list(
                     new LdcInsnNode(type.name.replace('/', '.')),
-                    ProbeForm.call("initialiserBegins", "(Ljava/lang/String;)V")));
+                    ProbeCalls.call("initialiserBegins", "(Ljava/lang/String;)V")));
         }
     }
 
-    private void patchFrames(ProbeForm form) {
+    private void patchFrames() {
         for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
             if (node instanceof FrameNode) {
                 FrameNode frame = (FrameNode) node;
                 followAllocations(frame.local);
                 followAllocations(frame.stack);
                 if (!blocks.isEmpty()) {
-                    declareLocal(frame.local, form.held);
+                    declareTarget(frame.local);
                 }
             }
         }
@@ -223,7 +220,7 @@ final class MethodProbes {
         }
     }
 
-    private void declareLocal(List<Object> locals, String localType) {
+    private void declareTarget(List<Object> locals) {
         int slots = 0;
         for (Object held : locals) {
             slots += Opcodes.LONG.equals(held) || Opcodes.DOUBLE.equals(held) ? 2 : 1;
@@ -231,7 +228,7 @@ final class MethodProbes {
         for (; slots < local; slots++) {
             locals.add(Opcodes.TOP);
         }
-        locals.add(localType);
+        locals.add(ProbeCalls.TARGET);
     }
 
     void describe(Bytes out) {

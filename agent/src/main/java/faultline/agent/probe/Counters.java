@@ -1,7 +1,7 @@
 package faultline.agent.probe;
 
-/** What one method did in one scope. Instrumented code keeps it in a local variable. */
-public final class Counters {
+/** What one method did in one scope. */
+final class Counters {
     /** Each block has a count, and the times of its first and last execution. */
     static final int SLOTS_PER_BLOCK = 3;
     static final int FIRST = 1;
@@ -27,7 +27,16 @@ public final class Counters {
         slots = new long[Methods.blocks(method) * SLOTS_PER_BLOCK];
     }
 
-    int slotOf(int place) {
+    void hit(int place) {
+        int slot = slotOf(place);
+        long now = ++clock.time;
+        slots[slot + LAST] = now;
+        if (slots[slot]++ == 0) {
+            slots[slot + FIRST] = now;
+        }
+    }
+
+    private int slotOf(int place) {
         return (place - firstPlace) * SLOTS_PER_BLOCK;
     }
 

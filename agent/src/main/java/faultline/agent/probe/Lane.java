@@ -5,7 +5,7 @@ import faultline.agent.hotspot.Contended;
 /** A thread's claim to a {@link Slab}. It is also the clock of the scopes that the thread opens. */
 @Contended
 final class Lane extends Clock {
-    /** Which of {@link Workers}' slabs is this lane's. */
+    /** For a worker, which of {@link Workers}' slabs is its own. */
     final int index;
     Thread owner;
     /** The owner, while it works for a scope with this clock. Otherwise its probes must use that scope's. */

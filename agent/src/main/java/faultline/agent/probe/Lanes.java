@@ -3,13 +3,13 @@ package faultline.agent.probe;
 import faultline.agent.hotspot.ForceInline;
 
 /** Gives the threads that run tests a {@link Lane} each, as far as they go round. {@link Scopes} holds the lock. */
-public final class Lanes {
-    /** A power of two. */
+final class Lanes {
+    /** Of the workers. A power of two, or 0. */
     static final int MOST = most();
     private static final int IDS = 1 << 10;
     private static final Lane[] BY_ID = new Lane[IDS];
-    private static final Lane[] ALL = new Lane[MOST];
-    private static volatile int count = 1;
+    private static final Lane[] ALL = new Lane[1 + MOST];
+    private static int count = 1;
     /** The class of the workers. A thread of another could have a {@code getId} with probes in it. */
     private static Class<?> workerClass;
 
@@ -24,11 +24,7 @@ public final class Lanes {
     private static int most() {
         long wanted = Math.max(8, 4 * Runtime.getRuntime().availableProcessors());
         long affordable = Runtime.getRuntime().maxMemory() / 32 / Slab.SLOTS / Long.BYTES;
-        return Integer.highestOneBit((int) Math.max(1, Math.min(wanted, affordable)));
-    }
-
-    public static boolean haveWorkers() {
-        return count > 1;
+        return Integer.highestOneBit((int) Math.min(wanted, affordable));
     }
 
     /** The thread's lane, another thread's, or null. */
@@ -81,10 +77,10 @@ public final class Lanes {
                 return ALL[index];
             }
         }
-        if (count == MOST) {
+        if (count == ALL.length) {
             return null;
         }
-        ALL[count] = Workers.newLane(count);
+        ALL[count] = Workers.newLane(count - 1);
         return ALL[count++];
     }
 
@@ -108,10 +104,9 @@ public final class Lanes {
 
     private static void empty(Lane lane) {
         if (lane == MainThread.LANE) {
-            MainThread.moveCountsTo(lane.scope);
-        }
-        if (haveWorkers()) {
-            Workers.moveCountsTo(lane, lane.scope);
+            MainThread.moveCounts();
+        } else {
+            Workers.moveCounts(lane);
         }
     }
 }

@@ -1,10 +1,13 @@
 package faultline.agent.probe;
 
 import faultline.agent.hotspot.DontInline;
+import faultline.agent.hotspot.ForceInline;
 
 /**
- * What instrumented code calls where {@link MainThread} and {@link Workers} have no quicker way. The hot methods stay
- * under 35 bytes, so that both JIT compilers inline them.
+ * What instrumented code calls.
+ *
+ * <p>A method keeps the target of its probes in a local variable: null on the main thread, a {@link Lane} on another
+ * thread that has one, and otherwise {@link Counters}. The low 16 bits of a probe's place tell its block.
  */
 public final class Probes {
     /** The scope that all threads work for, or null while that depends on the thread. */
@@ -32,8 +35,15 @@ public final class Probes {
         enter(method);
     }
 
-    /** At the start of any other method that finds no lane to count in. */
-    public static Counters enter(int method) {
+    /** At the start of a method that has a place in the slabs, on a thread other than the main one. */
+    public static Object enterElsewhere(int method) {
+        Thread thread = Thread.currentThread();
+        Lane lane = Lanes.withIdOf(thread);
+        return lane != null && lane.counting == thread ? lane : enter(method);
+    }
+
+    /** At the start of any other method. */
+    public static Object enter(int method) {
         Counters[] known = table;
         if (method < known.length) {
             Counters counters = known[method];
@@ -53,19 +63,42 @@ public final class Probes {
     }
 
     /** After a call in a loop, which may have waited from one test into the next. */
-    public static Counters resume(Counters counters) {
-        return counters.written ? find(counters.method) : counters;
+    @ForceInline
+    public static Object resume(Object target) {
+        return target == null ? null : resumeElsewhere(target);
     }
 
-    /** At the start of a block of production code. The low 16 bits of {@code place} tell which. */
-    public static void hit(Counters counters, int place) {
-        count(counters.slots, counters.slotOf((char) place), ++counters.clock.time);
+    private static Object resumeElsewhere(Object target) {
+        return target instanceof Counters && ((Counters) target).written ? find(((Counters) target).method) : target;
     }
 
-    private static void count(long[] slots, int slot, long now) {
-        slots[slot + Counters.LAST] = now;
-        if (slots[slot]++ == 0) {
-            slots[slot + Counters.FIRST] = now;
+    /**
+     * At the start of a block of production code. At over 35 bytes, this is inlined only where it is hot, which spares
+     * the JIT compilers much work in a short run.
+     */
+    public static void hit(Object target, int place) {
+        if (target == null) {
+            Slab.hit(MainThread.SLOTS, MainThread.TOUCHED, (char) place, ++MainThread.LANE.time);
+        } else {
+            hitElsewhere(target, (char) place);
+        }
+    }
+
+    /** The same, where a call would cost most. */
+    @ForceInline
+    public static void hitInLoop(Object target, int place) {
+        if (target == null) {
+            Slab.hit(MainThread.SLOTS, MainThread.TOUCHED, (char) place, ++MainThread.LANE.time);
+        } else {
+            hitElsewhere(target, (char) place);
+        }
+    }
+
+    private static void hitElsewhere(Object target, int place) {
+        if (target instanceof Lane) {
+            Workers.hit((Lane) target, place);
+        } else {
+            ((Counters) target).hit(place);
         }
     }
 
