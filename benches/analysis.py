@@ -7,7 +7,7 @@ from pathlib import Path
 
 import inputs
 from builds import MAVEN
-from timing import Command, Settings, measure, side_by_side, table
+from timing import Command, Settings, measure, side_by_side, table, warmed
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "maven"
 SPECTRUM = "run.spectrum.jsonl.zst"
@@ -58,6 +58,8 @@ def defaults(settings: Settings) -> None:
         "matrix": analyze(settings, matrix, *FORMULA_ALONE),
         "flitsr": Command(["flitsr", matrix, "--sbfl", "--metric", "ochiai"], settings.work),
     }
+    # A virtual machine hands idle memory back to its host, and the first large run would pay for fetching it again.
+    commands |= {name: warmed(commands[name]) for name in ("zstd", "largest", "tenfold", "shards")}
     measure(commands["example"])
     costs = side_by_side(commands, settings.runs)
     pairs = [

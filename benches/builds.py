@@ -5,12 +5,11 @@ import shutil
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import suites
 from subjects import JUNIT_5, TEMPLATES, Subject, prepare, write_build_files
-from timing import Command, Settings, measure, side_by_side, table
+from timing import Command, Settings, measure, side_by_side, table, warmed
 
 MAVEN = ("mvn", "--batch-mode")
 JACOCO = "org.jacoco:jacoco-maven-plugin:0.8.13"
@@ -72,7 +71,7 @@ def other_builds(settings: Settings) -> None:
     def row(name: str, plain: Command, warm: bool = False) -> list[object]:
         commands = {"plain": plain, "ours": recorded(settings, plain)}
         if warm:
-            commands = {key: replace(command, before=partial(measure, command)) for key, command in commands.items()}
+            commands = {key: warmed(command) for key, command in commands.items()}
         costs = side_by_side(commands, settings.runs * (3 if warm else 1))
         return [name, costs["plain"], costs["ours"].beside(costs["plain"])]
 

@@ -16,13 +16,14 @@ from timing import Settings
 
 TARGET = Path(__file__).parent.parent / "target"
 PARTS: dict[str, Callable[[Settings], None]] = {
+    # First, since a command inherits this process's peak memory, which the builds' reports raise.
+    "analyze": analysis.defaults,
+    "choices": analysis.choices,
     "maven": partial(builds.maven, subjects=suites.TUNED_ON),
     "untuned": partial(builds.maven, subjects=suites.ADDED_AFTER_TUNING),
     "builds": builds.other_builds,
     "heap": builds.agent_heap,
     "rivals": rivals.rivals,
-    "analyze": analysis.defaults,
-    "choices": analysis.choices,
 }
 
 

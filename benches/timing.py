@@ -6,7 +6,8 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 
@@ -56,6 +57,11 @@ def measure(command: Command) -> Cost:
                 f"{command.words} exited with {process.returncode}:\n{log.read().decode(errors='replace')}"
             )
     return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def warmed(command: Command) -> Command:
+    """With an untimed run of the same command before each."""
+    return replace(command, before=partial(measure, command))
 
 
 def side_by_side(commands: Mapping[str, Command], runs: int) -> dict[str, Cost]:
