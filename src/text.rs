@@ -33,10 +33,14 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", thousands(number))
 }
 
-/// `a, b, c and 4 more`.
-pub fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>, few: usize) -> String {
+/// `a, b, c and 4 more`, with each name cut to `width`.
+pub fn first_few<'a>(
+    names: impl ExactSizeIterator<Item = &'a str>,
+    few: usize,
+    width: usize,
+) -> String {
     let more = names.len().saturating_sub(few);
-    let shown: Vec<_> = names.take(few).map(|name| one_line(name, 300)).collect();
+    let shown: Vec<_> = names.take(few).map(|name| one_line(name, width)).collect();
     match more {
         0 => shown.join(", "),
         _ => format!("{} and {} more", shown.join(", "), thousands(more)),

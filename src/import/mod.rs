@@ -207,7 +207,8 @@ fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> a
 }
 
 fn listed(names: &[String]) -> String {
-    text::first_few(names.iter().map(String::as_str), 5)
+    const SHOWN: usize = 5;
+    text::first_few(names.iter().map(String::as_str), SHOWN, 300)
 }
 
 /// An error message as a notice.

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::jvm::{Jvm, Kind};
 use crate::text::first_few;
 
+const NAMED: usize = 3;
+
 /// Sorted, and each once.
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    first_few(BTreeSet::from_iter(names).into_iter(), 3)
+    first_few(BTreeSet::from_iter(names).into_iter(), NAMED, 200)
 }
 
 /// For JVMs that were killed, or could not go on writing.
