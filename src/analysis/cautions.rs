@@ -192,6 +192,7 @@ fn edited_test(case: &Case, test: &TestResult, files: &[ChangedFile]) -> Option<
     }
     let mut lines = (start as u32..=place.line).rev();
     let edited = lines.find(|&line| file.adds(line) || file.deletes_beside(line))?;
+    let (edited, _) = case.sources.line_now(&place.file, edited);
     Some(Cause::EditedTest(format!("{}:{edited}", place.file)))
 }
 

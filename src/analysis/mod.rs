@@ -2,6 +2,7 @@
 
 mod case;
 mod cautions;
+mod edits;
 mod engine;
 mod groups;
 mod ranking;
@@ -73,6 +74,7 @@ pub fn analyze<'a>(
     report.cautions = causes.cautions;
     report.cause_elsewhere = causes.explain_all;
     if case.matrix.columns() == 0 {
+        edits::follow(&mut report, setting.sources);
         return Ok(Analysis {
             report,
             case,
@@ -113,6 +115,7 @@ pub fn analyze<'a>(
             .cautions
             .extend(cautions::thin_evidence(&case, &report));
     }
+    edits::follow(&mut report, setting.sources);
     let columns = ranking.into_order();
     Ok(Analysis {
         report,

@@ -9,15 +9,14 @@ use super::reasons::Reasons;
 use super::{Case, Engine};
 use crate::rank::formula::{Formula, Tally};
 use crate::rank::{self, Labels, RankerName};
+use crate::repo::Sources;
 use crate::report::{FormulaRanks, RankedLine, RankedMethod, TestResult};
 use crate::spectrum::Method;
-use crate::text;
 
 /// This many lines get their source and reasons, however few a summary shows.
 const EXPLAINED_LINES: usize = 30;
 const METHODS: usize = 30;
 const LINES_PER_FLAG: usize = 3;
-const SOURCE_WIDTH: usize = 200;
 
 pub struct Ranking<'a> {
     case: &'a Case<'a>,
@@ -83,7 +82,9 @@ impl<'a> Ranking<'a> {
             if position < shown.max(EXPLAINED_LINES) {
                 let source: &Option<String> =
                     (texts.entry(line.file)).or_insert_with(|| case.sources.read(path.as_ref()?));
-                let found = source.as_ref().and_then(|s| source_line(s, line.number));
+                let found = source
+                    .as_ref()
+                    .and_then(|s| Sources::shown_line(s, line.number));
                 ranked.source = found;
                 ranked.reasons = reasons.of(column);
             }
@@ -155,12 +156,6 @@ impl<'a> Ranking<'a> {
             }
         }
     }
-}
-
-/// Line `number` of a source file, trimmed and short enough to show.
-pub fn source_line(source: &str, number: u32) -> Option<String> {
-    let line = source.lines().nth((number as usize).checked_sub(1)?)?;
-    Some(text::shortened(line.trim(), SOURCE_WIDTH))
 }
 
 /// A method as a developer names it: `Cart.total`, `new Cart`.

@@ -1,8 +1,8 @@
 //! What the tests' outcomes say by themselves, before any line is ranked.
 
 use super::Case;
-use super::ranking::source_line;
 use crate::config::Config;
+use crate::repo::Sources;
 use crate::report::{Report, Status, TestLine, TestResult, Totals};
 use crate::spectrum::trace::Trace;
 use crate::spectrum::{Outcome, Spectrum, Test};
@@ -120,16 +120,10 @@ pub fn locate_failures(case: &Case, results: &mut [TestResult]) {
 
 fn failed_at(case: &Case, test: &Test) -> Option<TestLine> {
     let trace = Trace::parse(test.trace.as_deref()?);
-    let outermost = |class: &'_ str| class.split('$').next().map(str::to_owned);
-    let own: Vec<_> = (trace.frames())
-        .filter(|frame| outermost(frame.class) == outermost(&test.class))
-        .collect();
-    // The test's own method tells more than a helper that it called.
-    let in_method = own.iter().find(|frame| test.name.starts_with(frame.method));
-    let frame = in_method.or(own.first())?;
+    let frame = trace.own_frame(test)?;
     let file = (case.sources).locate_test(&frame.package_path()?, test.module.as_deref())?;
     Some(TestLine {
-        source: source_line(&case.sources.read(&file)?, frame.line?)?,
+        source: Sources::shown_line(&case.sources.read(&file)?, frame.line?)?,
         line: frame.line?,
         file,
     })

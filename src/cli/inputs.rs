@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::repo::Snapshot;
 use crate::spectrum::Spectrum;
 use crate::{import, progress, record};
 
@@ -30,6 +31,18 @@ impl Inputs {
         };
         root.or_else(|| dunce::canonicalize(".").ok())
             .unwrap_or(".".into())
+    }
+
+    /// What `run` noted beside the recording that [`Self::load`] reads.
+    pub fn snapshot(&self, out: &Path) -> Snapshot {
+        match self.paths.first() {
+            None if holds_recordings(out) => Snapshot::load(out),
+            Some(file) if file.is_file() && holds_recordings(file) => {
+                Snapshot::load(&file.with_file_name(""))
+            }
+            Some(folder) => Snapshot::load(folder),
+            None => Snapshot::default(),
+        }
     }
 
     /// `out` is where `run` would have left its recordings.

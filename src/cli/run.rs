@@ -66,11 +66,12 @@ pub(super) fn report(run: &Run, session: &Session, root: &Path, failed: bool) ->
     } else {
         Build::Succeeded
     };
+    let noted = session.save_snapshot(&harvest.spectrum);
     match harvest.why_nothing {
         Some(why) => session.report_nothing(&why, harvest.spectrum.notices)?,
-        None => session.report(harvest.spectrum, build)?,
+        None => session.report(harvest.spectrum, build, Default::default())?,
     }
-    prepared.and(harvest.saved)
+    prepared.and(harvest.saved).and(noted)
 }
 
 /// Whoever presses Ctrl-C wants the prompt back, so the analysis is left for later.
@@ -83,7 +84,7 @@ fn keep(run: &Run, session: &Session, root: &Path) -> Result<()> {
             "faultline: interrupted. `faultline analyze {out}` reports on the tests so far."
         );
     }
-    harvest.saved
+    harvest.saved.and(session.save_snapshot(&harvest.spectrum))
 }
 
 /// Runs the build on our own streams. Also says whether we were told to stop, which the build is then told too.

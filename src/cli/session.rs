@@ -9,7 +9,7 @@ use super::options::{Format, ReportOptions};
 use crate::analysis::{self, Analysis, Choices, Engine, Setting};
 use crate::config::Config;
 use crate::progress;
-use crate::repo::{Change, Checkout, Sources};
+use crate::repo::{Change, Checkout, Snapshot, Sources};
 use crate::report::folder::{self, Folder};
 use crate::report::{Report, Status, terminal};
 use crate::spectrum::Spectrum;
@@ -54,7 +54,9 @@ impl Session {
         }
         let read_diff = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().display();
-            Change::read(path).map(|change| (change, format!("in {name}")))
+            let root = checkout.as_ref().map_or(&*build_root, Checkout::root);
+            Change::read_for(path, &Sources::new(root, &build_root))
+                .map(|change| (change, format!("in {name}")))
         };
         Ok(Self {
             engine: Engine::new(Choices {
@@ -86,16 +88,25 @@ impl Session {
     }
 
     /// Analyses, writes every report and prints the summary. Without a failing test it reads no coverage.
-    pub fn report(&self, mut spectrum: Spectrum, build: Build) -> Result<()> {
-        let sources = Sources::new(self.repository(), &self.build_root);
+    /// `snapshot` is of the checkout as it was tested.
+    pub fn report(
+        &self,
+        mut spectrum: Spectrum,
+        build: Build,
+        mut snapshot: Snapshot,
+    ) -> Result<()> {
+        let mut sources = Sources::new(self.repository(), &self.build_root);
         self.config.narrow(&mut spectrum, &sources);
         let report = analysis::outcomes(&spectrum, &self.config, matches!(build, Build::Failed));
-        let report = self.described(report);
+        let mut report = self.described(report);
         if report.status != Status::Red {
             return self.publish(&report, None);
         }
         let spinner = progress::spinner("Ranking lines");
-        let change = self.change();
+        snapshot.restore(&spectrum, &mut sources, self.checkout.as_ref());
+        report.commit = snapshot.commit.or(report.commit);
+        let tested = report.commit.as_deref().unwrap_or("HEAD");
+        let change = self.change(tested, &spectrum, &sources);
         let top = self.options.top.or(self.config.top);
         let setting = Setting {
             config: &self.config,
@@ -109,6 +120,12 @@ impl Session {
         // The process ends next, which frees a large spectrum faster than dropping it does.
         std::mem::forget(spectrum);
         Ok(())
+    }
+
+    /// Notes what was tested, so that a later `analyze` can tell what has been edited since.
+    pub fn save_snapshot(&self, spectrum: &Spectrum) -> Result<()> {
+        let sources = Sources::new(self.repository(), &self.build_root);
+        Snapshot::save(self.out(), spectrum, &sources, self.checkout.as_ref())
     }
 
     /// Writes and prints reports that say why there is nothing to rank.
@@ -135,17 +152,28 @@ impl Session {
             .map_or(&self.build_root, Checkout::root)
     }
 
-    fn change(&self) -> Result<(Change, String), String> {
+    fn change(
+        &self,
+        tested: &str,
+        spectrum: &Spectrum,
+        sources: &Sources,
+    ) -> Result<(Change, String), String> {
         match (&self.diff, &self.checkout) {
             _ if self.options.no_diff => Err("--no-diff was given".to_owned()),
             (Some((change, _)), _) if change.files.is_empty() => {
                 Err("the diff is empty".to_owned())
             }
+            (Some((change, _)), _) if !change.concerns(&spectrum.program, sources) => Err(format!(
+                "the diff names no file of this project, but {}",
+                crate::text::one_line(&change.files[0].path, 200)
+            )),
             (Some(diff), _) => Ok(diff.clone()),
             (None, None) => Err("this is not a git repository".to_owned()),
             // The change is a help, so a repository that cannot be read still gets its report.
-            (None, Some(checkout)) => (checkout.change(self.options.base.as_deref()))
-                .unwrap_or_else(|error| Err(format!("git cannot show it ({error})"))),
+            (None, Some(checkout)) => {
+                (checkout.change(self.options.base.as_deref(), tested, sources))
+                    .unwrap_or_else(|error| Err(format!("git cannot show it ({error})")))
+            }
         }
     }
 

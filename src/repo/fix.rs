@@ -36,7 +36,7 @@ impl<'a> Fix<'a> {
             !matrix.failing.is_empty(),
             "no test failed in this run, so {revision} fixed nothing in it"
         );
-        let undoing = checkout.undoing(revision)?;
+        let undoing = checkout.undoing(revision, sources)?;
         let ran = |line: &u32| matrix.column(*line).is_some();
         let (mut faulty, mut is_omission) = (BTreeSet::new(), true);
         for (file, changed) in (0..).zip(undoing.by_file(program, sources)) {
@@ -117,7 +117,13 @@ impl<'a> Fix<'a> {
 
     /// Production code as it was before the fix; tests as they are, since the fix often brings them.
     fn write_sources(&self, folder: &Path) -> Result<()> {
-        let before = |path: &str| self.checkout.text_before(&self.commit, path);
+        let parent = format!("{}^", self.commit);
+        let before = |path: &str| {
+            Some(
+                self.sources
+                    .decode(path, &self.checkout.bytes_at(&parent, path)?),
+            )
+        };
         let production = self
             .spectrum
             .program

@@ -1,14 +1,22 @@
 //! Works out the change under test from git. It only reads.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use git2::{Commit, Delta, Diff, DiffFindOptions, DiffOptions, Patch, Repository};
+use git2::{Commit, Delta, Diff, DiffFindOptions, DiffOptions, Repository};
 
-use super::{Change, ChangedFile, Hunk, is_code};
+use super::sources::MAX_SOURCE_BYTES;
+use super::{Change, ChangedFile, Sources, Tested, compare, is_code};
 use crate::text;
 
+/// How far back the version of a file that ran is looked for.
+const SEARCHED_COMMITS: usize = 200;
+
 pub struct Checkout(Repository);
+
+/// How many commits before `HEAD` a commit is, and its id.
+type Ancestor = (usize, String);
 
 /// A commit to compare the working tree with.
 struct Base<'a> {
@@ -32,8 +40,14 @@ impl Checkout {
     }
 
     /// The change under test and a phrase for it, such as "since main". `Ok(Err(why))` where there is none to find.
-    pub fn change(&self, base: Option<&str>) -> Result<Result<(Change, String), String>> {
-        let Ok(head) = self.commit("HEAD") else {
+    /// `tested` is the commit that was checked out when the tests ran.
+    pub fn change(
+        &self,
+        base: Option<&str>,
+        tested: &str,
+        sources: &Sources,
+    ) -> Result<Result<(Change, String), String>> {
+        let Ok(head) = self.commit(tested) else {
             return Ok(Err("the repository has no commit yet".to_owned()));
         };
         let bases = match base {
@@ -41,7 +55,7 @@ impl Checkout {
             None => self.likely_bases(&head),
         };
         for base in bases {
-            let change = self.since(&base.commit)?;
+            let change = self.since(&base.commit, sources)?;
             if !change.files.is_empty() {
                 return Ok(Ok((change, base.description)));
             }
@@ -56,22 +70,88 @@ impl Checkout {
     }
 
     /// What `revision` changed, seen from before it: its hunks are in the line numbers of its first parent.
-    pub fn undoing(&self, revision: &str) -> Result<Change> {
+    pub fn undoing(&self, revision: &str, sources: &Sources) -> Result<Change> {
         let fix = self.commit(revision)?;
         let parent =
             (fix.parent(0)).with_context(|| format!("{revision} has no parent in this clone"))?;
-        let (after, before) = (fix.tree()?, parent.tree()?);
-        read(
-            self.0
-                .diff_tree_to_tree(Some(&after), Some(&before), Some(&mut options()))?,
-        )
+        let diff = (self.0).diff_tree_to_tree(
+            Some(&fix.tree()?),
+            Some(&parent.tree()?),
+            Some(&mut options()),
+        )?;
+        let mut files = Vec::new();
+        for (old_path, path) in paths(diff)? {
+            let [old, new] = [(&fix, &old_path), (&parent, &path)]
+                .map(|(commit, path)| self.version(commit, path));
+            files.extend(changed_file(&old_path, path, old, new, sources)?);
+        }
+        Ok(Change { files })
     }
 
-    /// A file's text in the first parent of `revision`.
-    pub fn text_before(&self, revision: &str, path: &str) -> Option<String> {
-        let tree = self.commit(revision).ok()?.parent(0).ok()?.tree().ok()?;
-        let entry = tree.get_path(Path::new(path)).ok()?;
-        Some(text::decode(self.0.find_blob(entry.id()).ok()?.content()).into_owned())
+    /// A file's content in a commit.
+    pub fn bytes_at(&self, revision: &str, path: &str) -> Option<Vec<u8>> {
+        match self.version(&self.commit(revision).ok()?, path) {
+            Version::Content(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// The paths at which the working tree differs from a commit.
+    pub fn differing_from(&self, revision: &str) -> Result<Vec<String>> {
+        let paths = paths(self.working_tree_against(&self.commit(revision)?)?)?;
+        let mut paths: Vec<_> = paths.into_iter().flat_map(<[String; 2]>::from).collect();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// A committed, staged or stashed version of a file. If it is committed, also the latest commit that has it.
+    pub fn find_version(
+        &self,
+        path: &str,
+        is_wanted: impl Fn(&[u8]) -> bool,
+    ) -> Option<(Vec<u8>, Option<Ancestor>)> {
+        let wanted = |id| {
+            let blob = self.0.find_blob(id).ok()?;
+            is_wanted(blob.content()).then(|| blob.content().to_vec())
+        };
+        let id_in =
+            |commit: &Commit| Some(commit.tree().ok()?.get_path(Path::new(path)).ok()?.id());
+        let history =
+            std::iter::successors(self.commit("HEAD").ok(), |commit| commit.parent(0).ok());
+        let mut tried = None;
+        let committed = history
+            .take(SEARCHED_COMMITS)
+            .enumerate()
+            .find_map(|(age, commit)| {
+                let id = id_in(&commit).filter(|&id| tried.replace(id) != Some(id))?;
+                Some((wanted(id)?, Some((age, commit.id().to_string()))))
+            });
+        let staged = || Some(self.0.index().ok()?.get_path(Path::new(path), 0)?.id);
+        let stashed = || id_in(&self.commit("refs/stash").ok()?);
+        committed.or_else(|| {
+            Some((
+                [staged(), stashed()]
+                    .into_iter()
+                    .flatten()
+                    .find_map(wanted)?,
+                None,
+            ))
+        })
+    }
+
+    fn version(&self, commit: &Commit, path: &str) -> Version {
+        let Ok(entry) = commit
+            .tree()
+            .and_then(|tree| tree.get_path(Path::new(path)))
+        else {
+            return Version::Absent;
+        };
+        match self.0.find_blob(entry.id()) {
+            Ok(blob) if blob.size() as u64 <= MAX_SOURCE_BYTES => {
+                Version::Content(blob.content().to_vec())
+            }
+            _ => Version::Unknown,
+        }
     }
 
     fn commit(&self, revision: &str) -> Result<Commit<'_>> {
@@ -203,20 +283,55 @@ impl Checkout {
         self.0.find_commit(id).ok()
     }
 
-    fn since(&self, base: &Commit) -> Result<Change> {
+    fn working_tree_against(&self, base: &Commit) -> Result<Diff<'_>> {
         let mut options = options();
-        options
-            .include_untracked(true)
-            .recurse_untracked_dirs(true)
-            .show_untracked_content(true);
-        let tree = base.tree()?;
-        let mut change = read(
-            self.0
-                .diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?,
-        )?;
-        change.files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(change)
+        options.include_untracked(true).recurse_untracked_dirs(true);
+        Ok((self.0).diff_tree_to_workdir_with_index(Some(&base.tree()?), Some(&mut options))?)
     }
+
+    /// From `base` to the files as they were tested, which later edits are no part of.
+    fn since(&self, base: &Commit, sources: &Sources) -> Result<Change> {
+        let mut old_paths = BTreeMap::new();
+        old_paths.extend(
+            sources
+                .edited
+                .keys()
+                .map(|path| (path.clone(), path.clone())),
+        );
+        for (old_path, path) in paths(self.working_tree_against(base)?)? {
+            if !matches!(sources.edited(&path), Some(Tested::Absent)) {
+                old_paths.insert(path, old_path);
+            }
+        }
+        let mut files = Vec::new();
+        for (path, old_path) in old_paths {
+            let new = match sources.edited(&path) {
+                Some(Tested::Known { bytes, .. }) => Version::Content(bytes.clone()),
+                Some(Tested::Unknown) => Version::Unknown,
+                None if self.root().join(&path).exists() => sources
+                    .bytes(&path)
+                    .map_or(Version::Unknown, Version::Content),
+                Some(Tested::Absent) | None => Version::Absent,
+            };
+            files.extend(changed_file(
+                &old_path,
+                path,
+                self.version(base, &old_path),
+                new,
+                sources,
+            )?);
+        }
+        Ok(Change { files })
+    }
+}
+
+/// One side of a comparison.
+#[derive(PartialEq)]
+enum Version {
+    Content(Vec<u8>),
+    Absent,
+    /// Too large, or lost through a later edit.
+    Unknown,
 }
 
 /// The branch that a pull or merge request targets, as GitHub, GitLab and Jenkins announce it.
@@ -234,54 +349,60 @@ fn pull_request_target() -> Option<String> {
 
 fn options() -> DiffOptions {
     let mut options = DiffOptions::new();
-    // Re-indenting a block or changing line ends cannot break a build, and would bury the edit that did.
     options
-        .context_lines(0)
-        .ignore_whitespace_change(true)
         .ignore_submodules(true)
-        .max_size(8 << 20);
+        .max_size(MAX_SOURCE_BYTES as i64);
     options
 }
 
-fn read(mut diff: Diff) -> Result<Change> {
+/// The old and the new path of each file that differs.
+fn paths(mut diff: Diff) -> Result<Vec<(String, String)>> {
     diff.find_similar(Some(
         DiffFindOptions::new().renames(true).for_untracked(true),
     ))?;
-    let mut files = Vec::new();
-    for (index, delta) in diff.deltas().enumerate() {
-        let path = text::decode(delta.new_file().path_bytes().unwrap_or_default()).into_owned();
-        // Logs, downloads and unignored build output are no part of anybody's change.
-        if delta.status() == Delta::Untracked && !is_in_source_folder(&path) {
-            continue;
+    let path =
+        |file: git2::DiffFile| text::decode(file.path_bytes().unwrap_or_default()).into_owned();
+    // Logs, downloads and unignored build output are no part of anybody's change.
+    let deltas = (diff.deltas()).filter(|delta| {
+        delta.status() != Delta::Untracked || is_in_source_folder(&path(delta.new_file()))
+    });
+    Ok(deltas
+        .map(|delta| (path(delta.old_file()), path(delta.new_file())))
+        .collect())
+}
+
+/// `None` if nothing changed that matters. The content decides what is binary, whatever `.gitattributes` says.
+fn changed_file(
+    old_path: &str,
+    path: String,
+    old: Version,
+    new: Version,
+    sources: &Sources,
+) -> Result<Option<ChangedFile>> {
+    let text = |version: &Version| match version {
+        Version::Content(bytes) => Some(sources.comparable(&path, bytes))
+            .filter(|text| is_code(&path) || !text.contains('\0')),
+        Version::Absent => Some(String::new()),
+        Version::Unknown => None,
+    };
+    let hunks = match (text(&old), text(&new)) {
+        (Some(old), Some(text)) if new != Version::Absent => {
+            Some(compare::hunks(&path, &old, &text)?)
         }
-        let mut hunks = Vec::new();
-        if delta.status() != Delta::Deleted
-            && let Some(patch) = Patch::from_diff(&diff, index)?
-        {
-            for at in 0..patch.num_hunks() {
-                let (hunk, _) = patch.hunk(at)?;
-                hunks.push(Hunk {
-                    // An empty range names the line before it.
-                    start: hunk.new_start() + u32::from(hunk.new_lines() == 0),
-                    added: hunk.new_lines(),
-                    removed: hunk.old_lines(),
-                });
-            }
-            if hunks.is_empty()
-                && delta.status() == Delta::Modified
-                && !patch.delta().flags().is_binary()
-            {
-                continue;
-            }
-        }
-        let is_new = matches!(delta.status(), Delta::Added | Delta::Untracked);
-        files.push(ChangedFile {
-            path,
-            is_new,
-            hunks,
-        });
-    }
-    Ok(Change { files })
+        _ => None,
+    };
+    let is_same = match &hunks {
+        Some(hunks) => hunks.is_empty() && old != Version::Absent,
+        None => old == new && new != Version::Unknown,
+    };
+    Ok((!is_same || old_path != path).then(|| ChangedFile {
+        old_path: (old_path != path).then(|| old_path.to_owned()),
+        path,
+        is_new: old == Version::Absent,
+        is_deleted: new == Version::Absent,
+        hunks: hunks.unwrap_or_default(),
+        ..ChangedFile::default()
+    }))
 }
 
 fn is_in_source_folder(path: &str) -> bool {

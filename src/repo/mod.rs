@@ -1,11 +1,16 @@
 //! The user's checkout: what changed in it, and where its sources are.
 
 mod change;
+mod compare;
+mod diff;
+mod encoding;
 mod fix;
 mod git;
+mod snapshot;
 mod sources;
 
 pub use change::{Change, ChangedFile, Hunk};
 pub use fix::Fix;
 pub use git::Checkout;
-pub use sources::{Sources, is_code, is_test_path};
+pub use snapshot::Snapshot;
+pub use sources::{Sources, Tested, is_code, is_test_path};

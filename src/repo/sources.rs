@@ -1,14 +1,19 @@
 //! Finds the source of a recorded file in the checkout, and never outside it.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use rustc_hash::FxHashMap;
 
+use super::{Hunk, encoding};
 use crate::spectrum::SourceFile;
 use crate::text;
 
-const MAX_SOURCE_BYTES: u64 = 8 << 20;
+pub(super) const MAX_SOURCE_BYTES: u64 = 8 << 20;
+/// Stands for a line that ran and has been rewritten since, so that its text is nowhere to be found.
+pub(super) const LOST_LINE: &str = "\u{1a}";
+const SHOWN_WIDTH: usize = 200;
 /// Outside git the folder can be anything, such as a home folder, so the search for sources is bounded.
 const MAX_WALKED_ENTRIES: usize = 200_000;
 
@@ -20,6 +25,21 @@ pub struct Sources {
     build_root: String,
     /// Paths by file name.
     index: OnceLock<FxHashMap<String, Vec<String>>>,
+    /// By folder.
+    encodings: Mutex<FxHashMap<PathBuf, Option<&'static Encoding>>>,
+    /// The files that were edited since the tests ran.
+    pub(super) edited: FxHashMap<String, Tested>,
+}
+
+/// What a file that has been edited since was like when the tests ran.
+pub enum Tested {
+    /// `edits` lead from `bytes` to the file as it is now.
+    Known {
+        bytes: Vec<u8>,
+        edits: Vec<Hunk>,
+    },
+    Absent,
+    Unknown,
 }
 
 impl Sources {
@@ -34,7 +54,7 @@ impl Sources {
         Self {
             build_root: inside().unwrap_or_default(),
             root,
-            index: OnceLock::new(),
+            ..Self::default()
         }
     }
 
@@ -57,26 +77,100 @@ impl Sources {
         self.on_disk(path).is_some()
     }
 
-    /// The text at a path relative to the checkout.
+    /// The text at a path relative to the checkout, as it was when the tests ran.
     pub fn read(&self, path: &str) -> Option<String> {
-        let real = self.on_disk(path)?;
-        if real.metadata().ok()?.len() > MAX_SOURCE_BYTES {
-            return None;
+        match self.edited.get(path) {
+            None => self.read_now(path),
+            Some(Tested::Known { bytes, .. }) => Some(self.decode(path, bytes)),
+            Some(_) => None,
         }
-        Some(text::decode(&std::fs::read(real).ok()?).into_owned())
+    }
+
+    /// The text as it is on disk, unless the lines that ran cannot be found in it.
+    pub fn read_now(&self, path: &str) -> Option<String> {
+        let is_mapped = matches!(self.edited.get(path), None | Some(Tested::Known { .. }));
+        Some(self.decode(path, &self.bytes(path).filter(|_| is_mapped)?))
+    }
+
+    /// Line `number` of what [`Self::read`] gave, trimmed and short enough to show.
+    pub fn shown_line(source: &str, number: u32) -> Option<String> {
+        let line = source.lines().nth((number as usize).checked_sub(1)?)?;
+        (line != LOST_LINE).then(|| text::shortened(line.trim(), SHOWN_WIDTH))
+    }
+
+    /// `None` if the file is as it was when the tests ran.
+    pub fn edited(&self, path: &str) -> Option<&Tested> {
+        self.edited.get(path)
+    }
+
+    /// Where a line that ran is now, and whether it has been rewritten or deleted.
+    pub fn line_now(&self, path: &str, number: u32) -> (u32, bool) {
+        let Some(Tested::Known { edits, .. }) = self.edited.get(path) else {
+            return (number, false);
+        };
+        let mut now = number;
+        for edit in edits {
+            match now.checked_sub(edit.start) {
+                None => break,
+                Some(offset) if offset < edit.removed => {
+                    return (edit.start + offset.min(edit.added.saturating_sub(1)), true);
+                }
+                Some(_) => now = (now - edit.removed).saturating_add(edit.added),
+            }
+        }
+        (now, false)
+    }
+
+    /// What is on disk now.
+    pub(super) fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        let real = self.on_disk(path)?;
+        (real.metadata().ok()?.len() <= MAX_SOURCE_BYTES).then(|| std::fs::read(real).ok())?
+    }
+
+    /// Some version of the file at `path`, in the encoding that its build declares.
+    pub fn decode(&self, path: &str, bytes: &[u8]) -> String {
+        (self.encoding(path).unwrap_or(UTF_8).decode(bytes).0).into_owned()
+    }
+
+    /// Like [`Self::decode`], but bytes that differ give text that differs, whatever their encoding is.
+    pub(super) fn comparable(&self, path: &str, bytes: &[u8]) -> String {
+        let declared = self.encoding(path).filter(|&encoding| encoding != UTF_8);
+        (declared.unwrap_or(WINDOWS_1252).decode(bytes).0).into_owned()
+    }
+
+    fn encoding(&self, path: &str) -> Option<&'static Encoding> {
+        // Kotlin is always UTF-8.
+        let root = (self.root.as_ref()).filter(|_| is_code(path) && !path.ends_with(".kt"))?;
+        let module = path.split_once("/src/").map(|parts| parts.0);
+        let folder = root.join(module.unwrap_or(&path[..path.len() - text::file_name(path).len()]));
+        let mut known = self.encodings.lock().ok()?;
+        *(known.entry(folder)).or_insert_with_key(|folder| encoding::declared(root, folder))
+    }
+
+    /// The file that a diff means by `named`, which may start with folders of another machine or copy.
+    pub(super) fn resolve(&self, named: &str) -> Option<String> {
+        let tails = named.match_indices('/').map(|slash| &named[slash.0 + 1..]);
+        // A bare name, such as `pom.xml`, is too little to go by once its folders are dropped.
+        let mut paths = std::iter::once(named).chain(tails.filter(|tail| tail.contains('/')));
+        paths.find_map(|path| {
+            self.relative(path)
+                .or_else(|| self.relative(&format!("{}{path}", self.build_root)))
+        })
+    }
+
+    fn relative(&self, path: &str) -> Option<String> {
+        Some(text::slashed(
+            self.on_disk(path)?.strip_prefix(self.root.as_ref()?).ok()?,
+        ))
     }
 
     /// A production file's path relative to the checkout. `None` also where several files would fit.
     pub fn locate(&self, file: &SourceFile) -> Option<String> {
         let stated = file.source.as_deref().unwrap_or(&file.path);
         let direct = [format!("{}{stated}", self.build_root), stated.to_owned()];
-        let found = direct.iter().find_map(|path| self.on_disk(path));
-        match found {
-            Some(real) => Some(text::slashed(real.strip_prefix(self.root.as_ref()?).ok()?)),
-            None => self
-                .search(stated, None, false)
-                .or_else(|| self.search(&file.path, file.module.as_deref(), false)),
-        }
+        (direct.iter().find_map(|path| self.relative(path)))
+            .or_else(|| self.search(stated, None, false))
+            .or_else(|| self.search(&file.path, file.module.as_deref(), false))
     }
 
     /// The same for test code, from its package path, such as `shop/CartTest.java`.

@@ -89,6 +89,9 @@ pub struct RankedLine {
     pub in_repository: bool,
     #[serde(skip_serializing_if = "is_false")]
     pub changed: bool,
+    /// Whether it was edited or deleted after the run. `line` is then where it was, and `source` what ran.
+    #[serde(skip_serializing_if = "is_false")]
+    pub rewritten: bool,
     /// How many failing tests ran it.
     pub failing: u32,
     pub passing: u32,

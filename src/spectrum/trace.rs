@@ -55,6 +55,13 @@ impl<'a> Trace<'a> {
         self.exceptions.iter().rev().flat_map(|e| &e.frames)
     }
 
+    /// Where the test stood in its own class. Its own method tells more than a helper that it called.
+    pub fn own_frame(&self, test: &super::Test) -> Option<&Frame<'a>> {
+        let outermost = test.class.split('$').next();
+        let own = || (self.frames()).filter(|frame| frame.class.split('$').next() == outermost);
+        (own().find(|frame| test.name.starts_with(frame.method))).or_else(|| own().next())
+    }
+
     /// Whether a check in the test failed, as opposed to an exception that nobody expected.
     pub fn is_assertion(&self) -> bool {
         self.exceptions.first().is_some_and(Exception::is_assertion)

@@ -108,12 +108,17 @@ impl Payload<'_> {
                 continue;
             }
             if let Some(changed) = case.changed_file(file) {
-                let hunks = changed.hunks.iter().map(|hunk| [hunk.start, hunk.added]);
+                let now = |number| case.sources.line_now(&line.file, number).0;
+                let hunks = changed
+                    .hunks
+                    .iter()
+                    .map(|hunk| [now(hunk.start), hunk.added]);
                 self.changes.push((&line.file, hunks.collect()));
             }
             if line.in_repository
                 && bytes < SOURCE_BYTES
-                && let Some(source) = case.sources.read(&line.file)
+                && !(self.lines.iter()).any(|other| other.rewritten && other.file == line.file)
+                && let Some(source) = case.sources.read_now(&line.file)
             {
                 bytes += source.len();
                 self.sources.push((&line.file, source));

@@ -10,3 +10,4 @@ mod ranking;
 mod settings;
 mod shards;
 mod shop;
+mod sources;

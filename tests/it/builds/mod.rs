@@ -1,6 +1,7 @@
 //! Real Maven and Gradle builds. A build takes seconds, so each checks many things.
 
 mod comments;
+mod edits;
 mod examples;
 mod frameworks;
 mod hazards;
