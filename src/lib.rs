@@ -19,6 +19,7 @@ pub mod rank;
 pub mod record;
 pub mod repo;
 pub mod report;
+pub mod secrets;
 pub mod spectrum;
 pub mod study;
 pub mod text;

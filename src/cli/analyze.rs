@@ -25,6 +25,7 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let root = args.inputs.build_root();
     let session = Session::new(args.options, &root, inputs::default_out(&root))?;
+    session.folder().refuse_taken_names()?;
     let snapshot = args.inputs.snapshot(session.out());
     session.report(args.inputs.load(session.out())?, Build::Unknown, snapshot)?;
     Ok(ExitCode::SUCCESS)

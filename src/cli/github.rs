@@ -11,7 +11,7 @@ use crate::github::comment::{Comment, Posted};
 use crate::github::{Run, annotations};
 use crate::report::markdown::{self, Setting};
 use crate::report::{self, Report, Status, folder};
-use crate::text;
+use crate::{secrets, text};
 
 /// Publish a report from a GitHub Actions step: summary, annotations and pull-request comment
 ///
@@ -58,7 +58,7 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     let (report, run) = (args.report()?, Run::from_environment());
-    let job = args.job_title(&run);
+    let job = secrets::mask(&args.job_title(&run)).into_owned();
     let log = run
         .page(&format!("actions/runs/{}", run.id))
         .filter(|_| run.id > 0);
@@ -155,6 +155,8 @@ impl Args {
             path
         };
         let mut report = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        // This step may know secrets that the one which wrote the report did not.
+        report.mask_secrets();
         if self.build_failed && report.status == Status::Green {
             report.status = Status::Inconclusive;
             report.headline =

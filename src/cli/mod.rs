@@ -64,6 +64,6 @@ pub fn main() -> ExitCode {
 /// The one place that shows an error. `run` uses it for faults of ours, which must not change the build's status.
 pub fn print_error(error: &anyhow::Error) {
     let style = anstyle::AnsiColor::Red.on_default().bold();
-    let message = crate::text::inert(&format!("{error:#}"));
+    let message = crate::text::inert(&crate::secrets::mask(&format!("{error:#}")));
     anstream::eprintln!("{style}faultline:{style:#} {message}");
 }

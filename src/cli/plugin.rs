@@ -11,6 +11,7 @@ use super::inputs;
 use super::options::ReportOptions;
 use super::session::Session;
 use crate::record::Run;
+use crate::report::folder::Folder;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,9 +45,16 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         Stage::Finish { run, status } => {
             let run = Run::resume(run)?;
             let root = dunce::canonicalize(".")?;
-            let session =
-                Session::new(ReportOptions::default(), &root, inputs::default_out(&root))?;
-            super::run::report(&run, &session, &root, status == Status::Failed)?;
+            let (out, failed) = (inputs::default_out(&root), status == Status::Failed);
+            match Session::new(ReportOptions::default(), &root, out.clone()) {
+                Ok(session) => super::run::report(&run, &session, &root, failed)?,
+                // The build has run, so a mistake in the settings must not cost its recording.
+                Err(error) => {
+                    Folder::new(out.clone(), true)?.clear()?;
+                    run.harvest(&root, &out, failed)?.saved?;
+                    return Err(error);
+                }
+            }
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -82,6 +82,10 @@ impl Session {
         self.out.path()
     }
 
+    pub fn folder(&self) -> &Folder {
+        &self.out
+    }
+
     /// Creates the out folder, hidden from git, and removes the reports of an earlier run.
     pub fn prepare_out(&self) -> Result<()> {
         self.out.clear()
@@ -187,15 +191,19 @@ impl Session {
                 std::io::stdout().write_all(&text)
             }
             Format::Text => {
+                let html = self.out.path_of(folder::HTML);
                 let places = terminal::Places {
                     repository: self.repository(),
-                    html: &self.out().join(folder::HTML),
+                    html: html.as_deref(),
                     current: &dunce::canonicalize(".")?,
                 };
                 terminal::write(report, &places, &mut text)?;
                 anstream::stdout().write_all(&text)
             }
         };
+        for renaming in self.out.renamings() {
+            anstream::eprintln!("Note: {}", crate::text::inert(&renaming));
+        }
         match printed {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => written,

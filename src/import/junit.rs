@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::input::{self, Bytes, MAX_TESTS};
 use super::xml::Xml;
-use crate::report;
 use crate::spectrum::Outcome;
+use crate::{report, secrets, text};
 
 /// One `testcase` element. Names can repeat, and Gradle writes one element for each retry.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -103,7 +103,7 @@ fn case(xml: &mut Xml, suite: &str) -> Result<Case> {
 
 fn trace(xml: &mut Xml) -> Result<Option<String>> {
     let [message] = xml.attributes(["message"])?;
-    let message = message.map(|message| crate::text::one_line(&message, 1000));
+    let message = message.map(|message| text::one_line(&secrets::mask(&message), 1000));
     let text = xml.text(&["system-out", "system-err"])?;
     Ok(Some(text).filter(|text| !text.is_empty()).or(message))
 }

@@ -86,6 +86,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
         .notices
         .extend(problems.iter().map(|problem| sentence(problem)));
     spectrum.notices.append(&mut notices);
+    spectrum.mask_secrets();
     Ok(spectrum)
 }
 

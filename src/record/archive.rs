@@ -19,6 +19,8 @@ const MAX_BYTES: u64 = 4 << 30;
 pub struct Part<'a> {
     /// The root of that JVM's build, relative to the run's: empty, or ending in `/`.
     pub root: String,
+    /// Which of the run's builds started that JVM.
+    pub build: usize,
     pub bytes: &'a [u8],
 }
 
@@ -32,6 +34,9 @@ struct Contents {
 #[derive(Serialize, Deserialize)]
 struct Entry {
     root: String,
+    /// Release 0.1 did not tell builds apart.
+    #[serde(default)]
+    build: usize,
     bytes: usize,
 }
 
@@ -52,6 +57,7 @@ pub fn save(out: &Path, parts: &[Part], notices: &[String]) -> Result<()> {
 pub(super) fn head(parts: &[Part], notices: &[String]) -> Result<Vec<u8>> {
     let entry = |part: &Part| Entry {
         root: part.root.clone(),
+        build: part.build,
         bytes: part.bytes.len(),
     };
     let contents = Contents {
@@ -73,10 +79,15 @@ pub fn remove_earlier(out: &Path) -> Result<()> {
     }
 }
 
+/// Whether `out` holds a recording.
+pub fn is_in(out: &Path) -> bool {
+    is_ours(&out.join(FILE_NAME))
+}
+
 fn is_ours(path: &Path) -> bool {
     let mut head = Vec::new();
     let read = |file: File| file.take(MAGIC.len() as u64).read_to_end(&mut head);
-    File::open(path).and_then(read).is_ok() && MAGIC.starts_with(&head)
+    File::open(path).and_then(read).is_ok() && head == MAGIC
 }
 
 pub fn load(path: &Path) -> Result<Vec<u8>> {
@@ -99,12 +110,12 @@ pub fn parse<'a>(bytes: &'a [u8], name: &str) -> Result<(Vec<Part<'a>>, Vec<Stri
     let Contents { mut notices, jvms } = serde_json::from_slice(contents.0)?;
     let mut rest = reader.0;
     let (mut parts, mut is_cut) = (Vec::new(), false);
-    for Entry { root, bytes } in jvms {
+    for Entry { root, build, bytes } in jvms {
         is_cut |= bytes > rest.len();
         let (bytes, after) = rest.split_at(bytes.min(rest.len()));
         rest = after;
         if !bytes.is_empty() {
-            parts.push(Part { root, bytes });
+            parts.push(Part { root, build, bytes });
         }
     }
     if is_cut {

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::jvm::{End, Jvm, Kind, Scope, Verdict};
-use crate::spectrum::{Outcome, Test};
+use crate::spectrum::{Disagreements, Outcome, Test};
 
 /// The attempt whose coverage stands for a test.
 #[derive(Clone, Copy)]
@@ -14,12 +14,32 @@ pub struct Origin {
     pub scope: usize,
 }
 
-/// The tests without their coverage, and where that is.
-///
+/// The tests without their coverage, where that is, and a notice if the run's builds disagree about some.
+pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>, Option<String>) {
+    let (each_builds, their_origins) = tests_of_each_build(jvms);
+    if jvms.iter().all(|jvm| jvm.build == jvms[0].build) {
+        return (each_builds, their_origins, None);
+    }
+    let (mut tests, mut origins) = (Vec::<Test>::new(), Vec::new());
+    let (mut known, mut disagreements) = (FxHashMap::default(), Disagreements::default());
+    for (test, origin) in each_builds.into_iter().zip(their_origins) {
+        let identity = (test.module.clone(), test.id.clone());
+        let at = *known.entry(identity).or_insert(tests.len());
+        if at == tests.len() {
+            tests.push(test);
+            origins.push(origin);
+        } else if disagreements.prefers(at, tests[at].outcome, test.outcome) {
+            (tests[at], origins[at]) = (test, origin);
+        }
+    }
+    let notice = disagreements.notice(&tests, "build");
+    (tests, origins, notice)
+}
+
 /// Scopes with one key are different tests within one pass of the framework, as JUnit 4 and TestNG allow namesakes.
-/// In a later pass or another JVM they are the same tests again, which is how Surefire and Gradle retry,
+/// In a later pass or another JVM of that build they are the same tests again, which is how Surefire and Gradle retry,
 /// unless another JUnit 4 suite holds them.
-pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
+fn tests_of_each_build(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
     let (mut tests, mut origins) = (Vec::<Test>::new(), Vec::new());
     let mut known: FxHashMap<_, usize> = FxHashMap::default();
     let mut failed_in: FxHashMap<_, &str> = FxHashMap::default();
@@ -45,7 +65,7 @@ pub fn tests(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
             let holder = pass.map(|pass| jvm.scopes[pass].class);
             let holder = holder.filter(|class| *class != scope.class).unwrap_or("");
             let attempt = || test(jvm, scope, end, outcome, holder, namesake);
-            let name = (&jvm.module, jvm.suite, scope.key, namesake);
+            let name = (jvm.build, &jvm.module, jvm.suite, scope.key, namesake);
             // Surefire retries a member of a JUnit 4 suite on its own.
             let retried = failed_in.get(&name).filter(|_| holder.is_empty());
             let holder = retried.copied().unwrap_or(holder);

@@ -61,13 +61,13 @@ struct ClassLine<'a> {
     size: u32,
 }
 
-/// The program, and one layout for each JVM.
-pub fn program<'a>(jvms: &[Jvm<'a>]) -> Result<(Program, Vec<Layout<'a>>)> {
+/// The program, and one layout for each JVM. A class that cannot be decoded is in neither.
+pub fn program<'a>(jvms: &[Jvm<'a>]) -> (Program, Vec<Layout<'a>>) {
     let records = jvms.par_iter().enumerate().flat_map(|(index, jvm)| {
         let records = jvm.classes.par_iter();
         records.map(move |record| Class::parse(*record, index, jvm))
     });
-    let mut classes: Vec<Class> = records.collect::<Result<_>>()?;
+    let mut classes: Vec<Class> = records.filter_map(Result::ok).collect();
     // A line that two classes share belongs to the outer, whichever of them loaded first.
     classes.sort_by_key(|class| class.name);
 
@@ -86,7 +86,7 @@ pub fn program<'a>(jvms: &[Jvm<'a>]) -> Result<(Program, Vec<Layout<'a>>)> {
     for line in layouts.iter_mut().flat_map(|layout| &mut layout.lines) {
         *line = sorted.get(*line).expect("sorting drops no line");
     }
-    Ok((program, layouts))
+    (program, layouts)
 }
 
 impl<'a> Class<'a> {

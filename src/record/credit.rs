@@ -1,8 +1,6 @@
 //! Gives each test its lines: its own work, its groups' set-up, and the static initialisers of the classes it uses.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +9,7 @@ use super::classes::Layout;
 use super::jvm::{Jvm, Kind, Scope, Verdict};
 use crate::spectrum::trace::Trace;
 use crate::spectrum::{Coverage, Order, Outcome, Test};
-use crate::text::thousands;
+use crate::text::{count, thousands};
 
 /// The agent's clock counts steps above this many bits.
 const TICK_BITS: u32 = 34;
@@ -26,6 +24,8 @@ struct Work {
     uses: Vec<u32>,
     /// Only for an initialiser.
     threw: bool,
+    /// Whether some of its counts could not be decoded.
+    is_partial: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +55,7 @@ struct Scratch {
     ran: Vec<u64>,
 }
 
+/// Returns notices of the tests that did not get all their lines.
 pub fn fill(
     tests: &mut [Test],
     origins: &[Origin],
@@ -62,10 +63,11 @@ pub fn fill(
     layouts: &[Layout],
     lines: usize,
     bytes: usize,
-) -> Result<()> {
+) -> Vec<String> {
     let shared = jvms.par_iter().zip(layouts);
-    let shared: Vec<_> =
-        (shared.map(|(jvm, layout)| Shared::new(jvm, layout))).collect::<Result<_>>()?;
+    let shared: Vec<_> = shared
+        .map(|(jvm, layout)| Shared::new(jvm, layout))
+        .collect();
     let blocks = layouts.iter().map(|layout| layout.blocks.len()).max();
     let scratch = || Scratch {
         by_block: vec![0; blocks.unwrap_or(0)],
@@ -73,23 +75,46 @@ pub fn fill(
         ran: vec![0; lines.div_ceil(64)],
     };
     let limit = bytes.saturating_mul(MAX_PAIRS_PER_BYTE).min(MAX_PAIRS);
-    let pairs = AtomicUsize::new(0);
-    let tests = tests.par_iter_mut().zip(origins).with_min_len(64);
-    tests.try_for_each_init(scratch, |scratch, (test, origin)| {
-        if test.outcome != Outcome::Skipped {
-            shared[origin.jvm].credit(test, origin.scope, scratch)?;
-        }
-        ensure!(
-            pairs.fetch_add(test.coverage.lines().len(), Ordering::Relaxed) <= limit,
-            "its tests ran more than {} lines in all, which is the limit: record fewer tests at once",
+    let mut ran: Vec<_> = tests.iter_mut().zip(origins).collect();
+    ran.retain(|(test, _)| test.outcome != Outcome::Skipped);
+    // Should the limit be reached, the failing tests matter most.
+    ran.sort_by_key(|(test, _)| test.outcome != Outcome::Failed);
+    let (mut waiting, mut room, mut partial) = (&mut ran[..], limit, 0);
+    // A batch fits even if each of its tests ran every line, so the result does not depend on the threads.
+    while let size @ 1.. = (room / lines.max(1)).min(waiting.len()) {
+        let (batch, rest) = waiting.split_at_mut(size);
+        let credited = batch.par_iter_mut().with_min_len(64);
+        let credited = credited.map_init(scratch, |scratch, (test, origin)| {
+            shared[origin.jvm].credit(test, origin.scope, scratch)
+        });
+        partial += credited.filter(|is_whole| !is_whole).count();
+        let pairs = batch.iter().map(|(test, _)| test.coverage.lines().len());
+        room -= pairs.sum::<usize>();
+        waiting = rest;
+    }
+    let mut notices = Vec::new();
+    if partial > 0 {
+        notices.push(format!(
+            "A part of the recording cannot be decoded, so some lines of {} are missing.",
+            count(partial, "test")
+        ));
+    }
+    if !waiting.is_empty() {
+        notices.push(format!(
+            "Left out the lines of {}, as the limit is {} lines for all tests together: record fewer tests at once.",
+            count(waiting.len(), "test"),
             thousands(limit)
-        );
-        Ok(())
-    })
+        ));
+    }
+    notices
 }
 
 impl Work {
-    fn add(&mut self, scope: &Scope, layout: &Layout) -> Result<()> {
+    fn add(&mut self, scope: &Scope, layout: &Layout) {
+        self.is_partial |= self.decode(scope, layout).is_err();
+    }
+
+    fn decode(&mut self, scope: &Scope, layout: &Layout) -> Result<()> {
         for mut record in scope.hits.iter().copied() {
             let has_order = record.number()? != 0;
             while !record.is_empty() {
@@ -135,7 +160,7 @@ impl Work {
 }
 
 impl<'a> Shared<'a> {
-    fn new(jvm: &'a Jvm<'a>, layout: &'a Layout<'a>) -> Result<Self> {
+    fn new(jvm: &'a Jvm<'a>, layout: &'a Layout<'a>) -> Self {
         let mut shared = Self {
             jvm,
             layout,
@@ -163,7 +188,7 @@ impl<'a> Shared<'a> {
                     _ => continue,
                 },
             };
-            work.add(scope, layout)?;
+            work.add(scope, layout);
         }
         let initialisers = shared.initialisers.values_mut().map(|entry| &mut entry.1);
         (shared
@@ -173,13 +198,14 @@ impl<'a> Shared<'a> {
         .chain(initialisers)
         .chain([&mut shared.suite])
         .for_each(Work::compact);
-        Ok(shared)
+        shared
     }
 
-    fn credit(&self, test: &mut Test, index: usize, scratch: &mut Scratch) -> Result<()> {
+    /// Returns whether all of the test's work could be decoded.
+    fn credit(&self, test: &mut Test, index: usize, scratch: &mut Scratch) -> bool {
         let scope = &self.jvm.scopes[index];
         let mut own = Work::default();
-        own.add(scope, self.layout)?;
+        own.add(scope, self.layout);
         let trace = test.trace.as_deref().unwrap_or_default();
         let named = uninitialised_classes(trace).chain([scope.class]);
         (own.uses).extend(named.filter_map(|name| self.layout.classes.get(name)));
@@ -199,7 +225,7 @@ impl<'a> Shared<'a> {
         if test.outcome == Outcome::Failed {
             test.order = order(&works, own_place, self.layout, &test.coverage);
         }
-        Ok(())
+        !works.iter().any(|work| work.is_partial)
     }
 
     /// Of the classes that `works` use, and that those initialisers use in turn. By name, since the order in which

@@ -12,6 +12,11 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     first_few(BTreeSet::from_iter(names).into_iter(), NAMED, 200)
 }
 
+/// For a JVM's file of which nothing can be used.
+pub fn unreadable(error: &anyhow::Error) -> String {
+    format!("Left out a test JVM's recording, which cannot be read: {error:#}.")
+}
+
 /// For JVMs that were killed, or could not go on writing.
 pub fn early_ends(jvms: &[Jvm]) -> Vec<String> {
     let (mut lost, mut is_cut) = (Vec::new(), false);

@@ -21,6 +21,8 @@ pub mod tag {
 #[derive(Default)]
 pub struct Jvm<'a> {
     root: &'a str,
+    /// Which of the run's builds started it.
+    pub build: usize,
     /// The module whose tests it ran.
     pub module: Option<String>,
     /// The Gradle task or Maven execution, or empty for the usual one.
@@ -84,6 +86,7 @@ impl<'a> Jvm<'a> {
     pub fn parse(part: &'a Part<'a>) -> Result<Self> {
         let mut jvm = Self {
             root: &part.root,
+            build: part.build,
             is_cut: true,
             ..Self::default()
         };

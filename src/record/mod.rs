@@ -8,6 +8,7 @@ mod credit;
 mod gaps;
 mod journal;
 mod jvm;
+mod masking;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-pub use archive::remove_earlier;
+pub use archive::{is_in, remove_earlier};
 pub use attach::BuildCommand;
 pub use run::{Harvest, Run};
 
@@ -61,7 +62,7 @@ pub fn read(files: &[PathBuf]) -> Result<Vec<Shard>> {
 
 fn spectrum_of(bytes: &[u8], name: &str) -> Result<Spectrum> {
     let (parts, mut notices) = archive::parse(bytes, name)?;
-    let mut spectrum = assemble(&parts, Detail::Everything)?;
+    let mut spectrum = assemble(&parts, Detail::Everything);
     spectrum.notices.append(&mut notices);
     Ok(spectrum)
 }
@@ -73,31 +74,31 @@ enum Detail {
     WhatRankingNeeds,
 }
 
-/// One run's spectrum, from the file of each of its JVMs.
-fn assemble(parts: &[Part], detail: Detail) -> Result<Spectrum> {
-    let mut jvms: Vec<Jvm> = parts.par_iter().map(Jvm::parse).collect::<Result<_>>()?;
+/// One run's spectrum, from the file of each of its JVMs. What cannot be used becomes a notice.
+fn assemble(parts: &[Part], detail: Detail) -> Spectrum {
+    let (mut jvms, mut spectrum) = (Vec::new(), Spectrum::default());
+    for parsed in parts.par_iter().map(Jvm::parse).collect::<Vec<_>>() {
+        match parsed {
+            Ok(jvm) => jvms.push(jvm),
+            Err(error) => spectrum.notices.push(gaps::unreadable(&error)),
+        }
+    }
+    spectrum.notices.dedup();
     jvms.sort_by(|a, b| (&a.module, &a.suite).cmp(&(&b.module, &b.suite)));
-    let (mut tests, origins) = attempts::tests(&jvms);
-    let mut spectrum = Spectrum {
-        notices: gaps::early_ends(&jvms),
-        ..Spectrum::default()
-    };
+    let (mut tests, origins, disagreement) = attempts::tests(&jvms);
+    spectrum.notices.extend(gaps::early_ends(&jvms));
+    spectrum.notices.extend(disagreement);
     if detail == Detail::Everything || tests.iter().any(|test| test.outcome == Outcome::Failed) {
-        let (program, layouts) = classes::program(&jvms)?;
+        let (program, layouts) = classes::program(&jvms);
         let bytes = parts.iter().map(|part| part.bytes.len()).sum();
-        credit::fill(
-            &mut tests,
-            &origins,
-            &jvms,
-            &layouts,
-            program.lines.len(),
-            bytes,
-        )?;
+        let lines = program.lines.len();
+        let losses = credit::fill(&mut tests, &origins, &jvms, &layouts, lines, bytes);
         spectrum.program = program;
+        spectrum.notices.extend(losses);
         spectrum.notices.extend(gaps::unrecorded_code(&jvms));
     }
     // Forks take their classes in no fixed order.
     tests.sort_by(|a, b| (&a.module, &a.class).cmp(&(&b.module, &b.class)));
     spectrum.tests = tests;
-    Ok(spectrum)
+    spectrum
 }

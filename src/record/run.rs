@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::archive::{self, Part};
 use super::journal::Journal;
 use super::tools::{self, Tools};
-use super::{Detail, assemble};
+use super::{Detail, assemble, gaps, masking};
+use crate::secrets::{self, Names};
 use crate::spectrum::Spectrum;
 
 const FOLDER_PREFIX: &str = "faultline-run-";
@@ -31,13 +32,11 @@ pub struct Harvest {
 impl Run {
     pub fn start() -> Result<(Self, Tools)> {
         let start = || -> Result<_> {
-            let mut temporary = std::path::absolute(std::env::temp_dir())?;
-            let is_plain =
-                tools::suits_javaagent(&temporary) && !temporary.to_string_lossy().contains(' ');
-            if cfg!(unix) && !is_plain {
-                temporary = "/tmp".into();
-            }
-            let folder = (tempfile::Builder::new().prefix(FOLDER_PREFIX)).tempdir_in(temporary)?;
+            let mut builder = tempfile::Builder::new();
+            // What builds leave in it is for this user alone.
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            let folder = (builder.prefix(FOLDER_PREFIX)).tempdir_in(temporary_folder()?)?;
             let run = Self {
                 folder: folder.keep(),
             };
@@ -67,40 +66,88 @@ impl Run {
         &self.folder
     }
 
-    /// Reads what the builds left, and keeps it in `out`. `root` must be canonical.
+    /// Keeps what the builds left in `out`, and then reads it. `root` must be canonical.
     pub fn harvest(&self, root: &Path, out: &Path, failed: bool) -> Result<Harvest> {
-        let start = self.folder.join(AGENT_FILE).metadata()?.modified()?;
         let mut journal = Journal::default();
-        let mut files = Vec::new();
-        for build in entries(&self.folder)?.iter().filter(|path| path.is_dir()) {
-            let prefix = journal.add(build, root);
-            let is_jvm = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "jvm");
-            files.extend(
-                (entries(build)?.into_iter().filter(is_jvm)).map(|file| (file, prefix.clone())),
-            );
-        }
-        // A file is named after the time that its JVM started, so a retry follows the first attempt.
-        files.sort_by(|a, b| a.0.file_name().cmp(&b.0.file_name()));
-        let contents = files.iter().map(|file| archive::load(&file.0));
-        let contents: Vec<_> = contents.collect::<Result<_>>()?;
-        let parts: Vec<_> = (files.into_iter().zip(&contents))
-            .map(|((_, root), bytes)| Part { root, bytes })
-            .collect();
+        let (files, mut notices) = self.jvm_files(&mut journal, root)?;
+        let parts: Vec<_> = files.iter().map(JvmFile::part).collect();
+        // First, so that nothing which goes wrong in reading it can cost the recording of a long build.
+        let mut saved = archive::save(out, &parts, &notices);
+        let saved_notices = notices.len();
 
-        let mut spectrum = assemble(&parts, Detail::WhatRankingNeeds)?;
-        let mut notices = journal.unrecorded(&spectrum.tests, start);
+        let mut spectrum = assemble(&parts, Detail::WhatRankingNeeds);
+        let start = self.folder.join(AGENT_FILE).metadata()?.modified()?;
+        notices.extend(journal.unrecorded(&spectrum.tests, start));
         let why_nothing = (spectrum.tests.is_empty())
-            .then(|| journal.why_nothing(!parts.is_empty(), !notices.is_empty(), failed));
+            .then(|| journal.why_nothing(!parts.is_empty(), notices.len() > saved_notices, failed));
         if failed && why_nothing.is_none() {
             notices.extend(journal.unreached());
         }
+        notices.iter_mut().for_each(secrets::mask_in);
         let kept: Vec<_> = why_nothing.iter().chain(&notices).cloned().collect();
+        if kept.len() > saved_notices {
+            saved = archive::save(out, &parts, &kept);
+        }
         spectrum.notices.append(&mut notices);
         Ok(Harvest {
             spectrum,
             why_nothing,
-            saved: archive::save(out, &parts, &kept),
+            saved,
         })
+    }
+
+    /// Each JVM's file with its secrets masked, and notices of those that cannot be read. Fills the journal.
+    fn jvm_files(&self, journal: &mut Journal, root: &Path) -> Result<(Vec<JvmFile>, Vec<String>)> {
+        let (mut paths, mut notices) = (Vec::new(), Vec::new());
+        let builds = entries(&self.folder)?;
+        for (build, folder) in builds.iter().filter(|path| path.is_dir()).enumerate() {
+            let prefix = journal.add(folder, root);
+            let found = entries(folder).inspect_err(|error| notices.push(gaps::unreadable(error)));
+            let is_jvm = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "jvm");
+            let found = found.into_iter().flatten().filter(is_jvm);
+            paths.extend(found.map(|path| (path, prefix.clone(), build)));
+        }
+        // A file is named after the time that its JVM started, so a retry follows the first attempt.
+        paths.sort_by(|a, b| a.0.file_name().cmp(&b.0.file_name()));
+        let (mut files, mut names) = (Vec::new(), Names::default());
+        for (path, root, build) in paths {
+            match archive::load(&path) {
+                Ok(bytes) => {
+                    let bytes = masking::masked(&bytes, &mut names).unwrap_or(bytes);
+                    files.push(JvmFile { root, build, bytes });
+                }
+                Err(error) => notices.push(gaps::unreadable(&error)),
+            }
+        }
+        Ok((files, notices))
+    }
+}
+
+/// What a [`Part`] borrows from.
+struct JvmFile {
+    root: String,
+    build: usize,
+    bytes: Vec<u8>,
+}
+
+impl JvmFile {
+    fn part(&self) -> Part<'_> {
+        Part {
+            root: self.root.clone(),
+            build: self.build,
+            bytes: &self.bytes,
+        }
+    }
+}
+
+/// The system's, unless `TMPDIR` is empty or would not survive the way to a JVM.
+fn temporary_folder() -> Result<PathBuf> {
+    let named = std::path::absolute(std::env::temp_dir());
+    let is_plain =
+        |path: &PathBuf| tools::suits_javaagent(path) && !path.to_string_lossy().contains(' ');
+    match cfg!(unix) && !named.as_ref().is_ok_and(is_plain) {
+        true => Ok("/tmp".into()),
+        false => Ok(named?),
     }
 }
 

@@ -16,9 +16,9 @@ fn read(bytes: &[u8]) -> anyhow::Result<Spectrum> {
     spectrum_of(bytes, "the file")
 }
 
-fn read_jvm(bytes: &[u8]) -> anyhow::Result<Spectrum> {
-    let root = String::new();
-    assemble(&[Part { root, bytes }], Detail::Everything)
+fn read_jvm(bytes: &[u8]) -> Spectrum {
+    let (root, build) = (String::new(), 0);
+    assemble(&[Part { root, build, bytes }], Detail::Everything)
 }
 
 fn head_length() -> usize {
@@ -76,7 +76,7 @@ fn suites_keep_their_namesakes_apart_and_a_retry_finds_its_test() {
         record(&mut file, &[tag::END, 2, failed, 0, 0]);
         record(&mut file, &[tag::END, 1, 0, 0, 0]);
     }
-    let tests = read_jvm(&file).unwrap().tests;
+    let tests = read_jvm(&file).tests;
     let outcomes: Vec<_> = tests.iter().map(|test| test.outcome).collect();
     assert_eq!(outcomes, [Outcome::Passed, Outcome::Flaky]);
 }
@@ -87,7 +87,7 @@ fn nesting_past_the_limit_ends_the_reading() {
     for id in 1..100_000 {
         record(&mut file, &[tag::BEGIN, id, id - 1, 1, 0, 0, 0]);
     }
-    assert!(read_jvm(&file).unwrap().notices[0].contains("ends early"));
+    assert!(read_jvm(&file).notices[0].contains("ends early"));
 }
 
 #[test]
@@ -103,12 +103,15 @@ fn a_small_file_cannot_claim_a_huge_spectrum() {
         record(&mut file, &[tag::HITS, id, 0, 0, 1]);
         record(&mut file, &[tag::END, id, 0, 0, 0]);
     }
-    assert!(
-        read_jvm(&file)
-            .unwrap_err()
-            .to_string()
-            .contains("the limit")
-    );
+    record(&mut file, &[tag::BEGIN, 1, 0, 0, 0, 0, 1, b'F'.into()]);
+    record(&mut file, &[tag::HITS, 1, 0, 0, 1]);
+    record(&mut file, &[tag::END, 1, 1, 0, 0]);
+    let Spectrum { tests, notices, .. } = read_jvm(&file);
+    assert!(notices[0].contains("the limit"), "{notices:?}");
+    let lines: Vec<_> = tests.iter().map(|it| it.coverage.lines().len()).collect();
+    assert!(lines.iter().sum::<usize>() <= 200 * file.len());
+    // The failing test comes last, and still has its lines.
+    assert_eq!(lines[MANY as usize - 1..], [0, MANY as usize]);
 }
 
 proptest! {
@@ -164,9 +167,8 @@ proptest! {
         }
         let mut edited = Vec::new();
         records.iter().for_each(|record| wire::put_record(&mut edited, record));
-        if let Ok(Spectrum { program, tests, .. }) = read_jvm(&edited) {
-            let mut lines = tests.iter().flat_map(|test| test.coverage.lines());
-            prop_assert!(lines.all(|line| (*line as usize) < program.lines.len()));
-        }
+        let Spectrum { program, tests, .. } = read_jvm(&edited);
+        let mut lines = tests.iter().flat_map(|test| test.coverage.lines());
+        prop_assert!(lines.all(|line| (*line as usize) < program.lines.len()));
     }
 }

@@ -3,6 +3,7 @@
 pub mod folder;
 pub mod html;
 pub mod junit;
+mod ledger;
 pub mod markdown;
 mod model;
 pub mod terminal;

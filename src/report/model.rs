@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::detect::DetectorName;
 use crate::rank::{CcTreatment, RankerName};
+use crate::secrets;
 use crate::spectrum::Outcome;
 
 pub const VERSION: u32 = 1;
@@ -200,6 +201,21 @@ impl Report {
             tests: Vec::new(),
             ..*self
         }
+    }
+
+    /// Masks all that may quote a test.
+    pub fn mask_secrets(&mut self) {
+        let mut names = secrets::Names::default();
+        for test in &mut self.tests {
+            names.mask_in(&mut test.class, [&mut test.name]);
+            (test.message.iter_mut().chain(&mut test.trace)).for_each(secrets::mask_in);
+        }
+        let grouped = self.groups.iter_mut().flat_map(|group| &mut group.lines);
+        (self.lines.iter_mut().chain(grouped))
+            .flat_map(|line| &mut line.reasons)
+            .chain(&mut self.cautions)
+            .chain(&mut self.notices)
+            .for_each(secrets::mask_in);
     }
 
     /// The lines that a summary shows.

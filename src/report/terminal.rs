@@ -19,7 +19,8 @@ const WIDTH: usize = 140;
 /// Where the files that a summary names lie.
 pub struct Places<'a> {
     pub repository: &'a Path,
-    pub html: &'a Path,
+    /// `None` if it could not be written.
+    pub html: Option<&'a Path>,
     /// Paths are printed as they lead from here, so that a click opens them.
     pub current: &'a Path,
 }
@@ -49,11 +50,9 @@ pub fn write(report: &Report, places: &Places, out: &mut dyn Write) -> Result<()
     }
     if report.status == Status::Red {
         writeln!(out, "{DIM}{}{DIM:#}", text::inert(&report.change))?;
-        writeln!(
-            out,
-            "Full report: {LINK}{}{LINK:#}",
-            places.shown(places.html)
-        )?;
+        if let Some(html) = places.html {
+            writeln!(out, "Full report: {LINK}{}{LINK:#}", places.shown(html))?;
+        }
     }
     Ok(())
 }

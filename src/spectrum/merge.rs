@@ -1,5 +1,6 @@
 //! Joins the shards of one run.
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -7,7 +8,8 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
 use super::{Outcome, Program, ProgramBuilder, Spectrum, Test};
-use crate::text::count;
+use crate::secrets;
+use crate::text::{count, first_few};
 
 pub struct Shard {
     /// The file or folder that it came from, for messages.
@@ -69,12 +71,7 @@ pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
         shard.notices.retain(|notice| !notices.contains(notice));
         notices.append(&mut shard.notices);
     }
-    if joined.disagreements > 0 {
-        notices.push(format!(
-            "{} passed in one shard and failed in another: counted as flaky.",
-            count(joined.disagreements, "test")
-        ));
-    }
+    notices.extend(joined.disagreements.notice(&joined.tests, "shard"));
     Ok(Spectrum {
         program,
         tests: joined.tests,
@@ -120,7 +117,7 @@ struct Joined {
     tests: Vec<Test>,
     /// Tests that one shard names alike are different tests, so the key counts them.
     index: FxHashMap<(Identity, usize), usize>,
-    disagreements: usize,
+    disagreements: Disagreements,
 }
 
 impl Joined {
@@ -141,24 +138,58 @@ impl Joined {
                     self.tests.push(test);
                 }
                 Entry::Occupied(entry) => {
-                    let known = *entry.get();
-                    self.reconcile(known, test);
+                    let (at, known) = (*entry.get(), &self.tests[*entry.get()]);
+                    // Each shard was masked by itself, so one masked name may stand for different tests.
+                    let is_another = test.name.contains(secrets::MASK)
+                        && (known.outcome, known.coverage.lines())
+                            != (test.outcome, test.coverage.lines());
+                    if is_another {
+                        self.tests.push(test);
+                    } else if self.disagreements.prefers(at, known.outcome, test.outcome) {
+                        self.tests[at] = test;
+                    }
                 }
             }
         }
     }
+}
 
-    fn reconcile(&mut self, known: usize, again: Test) {
-        let known = &mut self.tests[known];
-        match (known.outcome, again.outcome) {
-            (Outcome::Skipped, _) => *known = again,
-            (Outcome::Flaky, _) | (_, Outcome::Skipped) => {}
-            (before, now) if before == now => {}
-            (_, now) => {
-                self.disagreements += usize::from(now != Outcome::Flaky);
-                known.outcome = Outcome::Flaky;
-                known.trace = known.trace.take().or(again.trace);
-            }
+/// Settles what a test counts as when separate executions ran it.
+///
+/// They may differ in configuration, so a pass in one does not make a failure in another flaky.
+#[derive(Default)]
+pub struct Disagreements(BTreeSet<usize>);
+
+impl Disagreements {
+    /// Whether the execution that ended in `again` is to stand for the test with this index.
+    pub fn prefers(&mut self, test: usize, known: Outcome, again: Outcome) -> bool {
+        use Outcome::{Failed, Flaky, Passed, Skipped};
+        if let (Failed, Passed | Flaky) | (Passed | Flaky, Failed) = (known, again) {
+            self.0.insert(test);
         }
+        let weight = |outcome| {
+            [Skipped, Passed, Flaky, Failed]
+                .iter()
+                .position(|it| *it == outcome)
+        };
+        weight(again) > weight(known)
+    }
+
+    /// `execution` is what the user would call one.
+    pub fn notice(&self, tests: &[Test], execution: &str) -> Option<String> {
+        let name = |&at: &usize| format!("{}.{}", tests[at].class, tests[at].name);
+        let names: Vec<_> = self.0.iter().map(name).collect();
+        let names = names
+            .iter()
+            .map(|name| secrets::mask(name.trim_start_matches('.')));
+        let names: Vec<_> = names.collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "{} failed in one {execution} and passed in another, whose configuration may differ. \
+                 The failure counts: {}.",
+                count(names.len(), "test"),
+                first_few(names.iter().map(|name| &**name), 3, 200)
+            )
+        })
     }
 }

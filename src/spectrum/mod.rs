@@ -14,9 +14,11 @@ mod unpack;
 
 use serde::{Deserialize, Serialize};
 
+use crate::secrets;
+
 pub use coverage::Coverage;
 pub use matrix::Matrix;
-pub use merge::{Shard, merge};
+pub use merge::{Disagreements, Shard, merge};
 pub use program::{Line, Method, Program, ProgramBuilder, SourceFile, ops};
 pub use renumber::Renumbering;
 
@@ -33,6 +35,16 @@ pub struct Spectrum {
 }
 
 impl Spectrum {
+    /// Masks all that may quote a test.
+    pub fn mask_secrets(&mut self) {
+        let mut names = secrets::Names::default();
+        for test in &mut self.tests {
+            names.mask_in(&mut test.class, test.id.iter_mut().chain([&mut test.name]));
+            test.trace.iter_mut().for_each(secrets::mask_in);
+        }
+        self.notices.iter_mut().for_each(secrets::mask_in);
+    }
+
     /// Forgets the lines of every file that `keep` refuses.
     pub fn retain_files(&mut self, keep: impl Fn(&SourceFile) -> bool) {
         if self.program.files.iter().all(&keep) {

@@ -1,6 +1,6 @@
 //! Reads a printed JVM stack trace.
 
-/// The exception that failed a test, followed by its causes.
+/// The exception that failed a test, followed by its causes. Suppressed exceptions and their causes are neither.
 #[derive(Debug, Default, PartialEq)]
 pub struct Trace<'a> {
     pub exceptions: Vec<Exception<'a>>,
@@ -29,7 +29,22 @@ pub struct Frame<'a> {
 impl<'a> Trace<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut exceptions: Vec<Exception> = Vec::new();
-        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        // The indentation of the suppressed exception that is being passed over. Its causes have the same.
+        let mut suppressed = None;
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            let (indentation, line) = (line.len() - line.trim_start().len(), line.trim());
+            if line.starts_with("Caused by: ") && suppressed.is_some_and(|it| indentation < it) {
+                suppressed = None;
+            } else if line.starts_with("Suppressed: ") && indentation > 0 {
+                suppressed = suppressed.or(Some(indentation));
+            }
+            if let Some(current) = exceptions.last_mut().filter(|_| suppressed.is_some()) {
+                // `assertAll` holds the failures themselves as suppressed exceptions.
+                if current.kind.contains("MultipleFailures") {
+                    current.frames.extend(Frame::parse(line));
+                }
+                continue;
+            }
             match (exceptions.last_mut(), line.strip_prefix("Caused by: ")) {
                 (None, _) => exceptions.push(Exception::titled(line)),
                 (_, Some(title)) => exceptions.push(Exception::titled(title)),

@@ -6,4 +6,5 @@ mod github;
 mod imports;
 mod model;
 mod papers;
+mod secrets;
 pub mod support;

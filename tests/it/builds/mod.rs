@@ -5,8 +5,10 @@ mod edits;
 mod examples;
 mod frameworks;
 mod hazards;
+#[cfg(unix)]
+mod losses;
 mod matrix;
 mod plugins;
 #[cfg(unix)]
 mod processes;
-mod project;
+pub mod project;

@@ -45,6 +45,6 @@ public final class Hooks {
     }
 
     static void failed(Throwable problem) {
-        Recording.gap(Recording.Gap.HOOK_FAILED, problem.toString());
+        Recording.gap(Recording.Gap.HOOK_FAILED, Secrets.mask(problem.toString(), 1000));
     }
 }

@@ -108,7 +108,7 @@ final class TestNg implements InvocationHandler {
         String className = Reflect.text(Reflect.get(result, "getTestClass"), "getName");
         String name = Reflect.text(method, "getMethodName");
         if (kind == Scope.Kind.TEST) {
-            name += row((Object[]) Reflect.get(result, "getParameters"));
+            name += row(className + "." + name, (Object[]) Reflect.get(result, "getParameters"));
         }
         boolean isForAll = Reflect.is(method, "isBeforeSuiteConfiguration")
                 || Reflect.is(method, "isBeforeTestConfiguration");
@@ -116,7 +116,7 @@ final class TestNg implements InvocationHandler {
     }
 
     /** Shows plain values only: another object's toString may be production code, or differ from run to run. */
-    private static String row(Object[] parameters) {
+    private static String row(String test, Object[] parameters) {
         if (parameters == null || parameters.length == 0) {
             return "";
         }
@@ -126,7 +126,7 @@ final class TestNg implements InvocationHandler {
             boolean isPlain = isNumber || value == null || value instanceof String || value instanceof Boolean
                     || value instanceof Character;
             String shown = isPlain ? String.valueOf(value) : value instanceof Enum ? ((Enum<?>) value).name() : "_";
-            row.append(row.length() == 0 ? "[" : ", ").append(shown, 0, Math.min(shown.length(), 100));
+            row.append(row.length() == 0 ? "[" : ", ").append(Secrets.maskParameter(test, shown, 100));
         }
         return row.append(']').toString();
     }

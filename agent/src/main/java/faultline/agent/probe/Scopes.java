@@ -1,5 +1,6 @@
 package faultline.agent.probe;
 
+import faultline.agent.hook.Secrets;
 import faultline.agent.hotspot.DontInline;
 import faultline.agent.probe.Scope.Kind;
 
@@ -170,6 +171,7 @@ public final class Scopes {
     @DontInline
     public static Scope begin(Scope group, Kind kind, String className, String name, String key) {
         Scope parent = group == null ? ROOT : group;
+        String[] masked = Secrets.maskTest(className, name, key);
         synchronized (LOCK) {
             Scope scope = approaching();
             if (scope == null) {
@@ -182,7 +184,7 @@ public final class Scopes {
             scope.kind = kind;
             scope.className = className;
             publish();
-            Recording.begin(scope.id, parent.id, kind, className, name, key);
+            Recording.begin(scope.id, parent.id, kind, masked[0], masked[1], masked[2]);
             Recording.flush();
             return scope;
         }
