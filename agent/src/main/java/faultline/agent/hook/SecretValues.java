@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The secrets that the environment and the system properties of this JVM have held. */
-final class SecretValues {
+public final class SecretValues {
     /** The least part of a secret that is masked beside an ellipsis, or as one of its lines. */
     static final int FRAGMENT = 10;
 
@@ -50,10 +50,16 @@ final class SecretValues {
         }
     }
 
-    private static void noteProperty(String name, String value) {
-        if (value != null && !value.equals(EXAMINED.get(name))) {
-            examine(name, value);
-            EXAMINED.put(name, value);
+    /** The project's own code calls this before System.setProperty, so it throws nothing. */
+    public static void noteProperty(String name, String value) {
+        try {
+            if (name != null && value != null && !value.equals(EXAMINED.get(name))) {
+                examine(name, value);
+                EXAMINED.put(name, value);
+            }
+        } catch (RuntimeException | VirtualMachineError unexamined) {
+            // It is tried again when the next test begins or fails.
+            return;
         }
     }
 
@@ -94,8 +100,7 @@ final class SecretValues {
 
     private static void add(String padded) {
         String value = padded.trim();
-        File file = new File(value);
-        if (matcher(SecretRules.ORDINARY_VALUE, value).find() || file.isAbsolute() && file.exists()) {
+        if (matcher(SecretRules.ORDINARY_VALUE, value).find() || isPath(new File(value))) {
             return;
         }
         VALUES.add(value);
@@ -110,6 +115,14 @@ final class SecretValues {
             VALUES.add(URLEncoder.encode(value, "UTF-8"));
         } catch (UnsupportedEncodingException impossible) {
             throw new IllegalStateException(impossible);
+        }
+    }
+
+    private static boolean isPath(File file) {
+        try {
+            return file.isAbsolute() && file.exists();
+        } catch (SecurityException forbidden) {
+            return false;
         }
     }
 

@@ -93,6 +93,7 @@ final class Instrumenter {
                     place = Methods.define(number, probes.blockCount());
                 }
                 probes.finish(number, place);
+                PropertyCalls.watch(method);
             }
             probes.describe(description);
             number++;

@@ -15,8 +15,12 @@ public class DoorTest {
     @Test
     public void quotesWhatOnlyItsJvmKnows() {
         System.setProperty("late.clientSecret", "made-up-while-running");
-        Door.open(System.getenv("FORK_PASSWORD") + " " + System.getProperty("api.token") + " "
-                + System.getProperty("late.clientSecret") + " " + System.getProperty("renamed", "***"), false);
+        try {
+            Door.open(System.getenv("FORK_PASSWORD") + " " + System.getProperty("api.token") + " "
+                    + System.getProperty("late.clientSecret") + " " + System.getProperty("renamed", "***"), false);
+        } finally {
+            System.clearProperty("late.clientSecret");
+        }
     }
 
     @Test
