@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 
 use super::train::Fitting;
 use crate::fused::Model;
-use crate::papers;
-use crate::study::corpus::{Entry, Selection};
-use crate::study::evaluation::{Evaluation, Plan};
-use crate::study::{folds, training};
+use crate::lab::corpus::{Entry, Selection};
+use crate::lab::evaluation::Evaluation;
+use crate::lab::folds;
+use crate::lab::harness::Harness;
+use crate::lab::studies::{self, StudyOptions};
+use crate::lab::train::fused::starting_model;
 
 /// Measure models on a corpus of known faults
 #[derive(clap::Args)]
@@ -43,7 +45,7 @@ pub struct Args {
     fitting: Fitting,
 
     #[command(flatten)]
-    papers: papers::StudyOptions,
+    study: StudyOptions,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -57,10 +59,11 @@ enum Format {
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     let entries = args.selection.entries()?;
-    let json = args.format == Format::Json;
-    let seed = args.fitting.seed;
-    if let Some(tables) = papers::study(&entries, seed, args.folds, json, &args.papers)? {
-        return print(&tables);
+    if let Some(report) = studies::run(&entries, args.fitting.seed, args.folds, &args.study)? {
+        return print(&match args.format {
+            Format::Text => report.to_string(),
+            Format::Json => serde_json::to_string(&report)? + "\n",
+        });
     }
     let evaluation = evaluate(&args, &entries)?;
     print(&match args.format {
@@ -71,15 +74,16 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 
 fn evaluate(args: &Args, entries: &[Entry]) -> Result<Evaluation> {
     let Fitting { seed, start } = args.fitting;
+    let harness = Harness::new(entries, seed);
     if args.shipped {
-        return Evaluation::of_model(&Model::shipped()?, entries, seed);
+        return Evaluation::of_model(&harness, &Model::shipped()?);
     }
     if let Some(path) = &args.model {
         let model = Model::read(path)?.with_context(|| {
             let path = path.display();
             format!("{path} holds one of the papers' detectors: measure those with --study")
         })?;
-        return Evaluation::of_model(&model, entries, seed);
+        return Evaluation::of_model(&harness, &model);
     }
     let mut extra = Vec::new();
     for corpus in &args.train_also {
@@ -88,14 +92,8 @@ fn evaluate(args: &Args, entries: &[Entry]) -> Result<Evaluation> {
     let place = |entry: &Entry| dunce::canonicalize(&entry.folder).ok();
     let measured: Vec<_> = entries.iter().map(place).collect();
     extra.retain(|entry| !measured.contains(&place(entry)));
-    let start = training::starting_model(start, &[entries, &extra].concat())?;
-    let plan = Plan {
-        folds: args.folds,
-        seed,
-        start: start.as_ref(),
-        extra: &extra,
-    };
-    Evaluation::by_folds(entries, &plan)
+    let start = starting_model(start, &[entries, &extra].concat())?;
+    Evaluation::by_folds(&harness, args.folds, start.as_ref(), &extra)
 }
 
 fn print(text: &str) -> Result<ExitCode> {

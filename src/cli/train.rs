@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use crate::detect::DetectorName;
-use crate::fused::train::train;
-use crate::study::corpus::{Entry, Selection};
-use crate::study::training::{self, Start};
-use crate::{papers, progress, text};
+use crate::lab::corpus::{Entry, Selection};
+use crate::lab::harness::Harness;
+use crate::lab::train::fused::{self, Start};
+use crate::lab::train::{detectors, examples};
+use crate::{progress, text};
 
 /// Fit a model to a corpus of known faults
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub struct Args {
     fitting: Fitting,
 
     #[command(flatten)]
-    papers: papers::TrainOptions,
+    papers: detectors::TrainOptions,
 }
 
 // What `train` and `eval` share.
@@ -61,7 +62,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         DetectorName::None => bail!("the detector `none` has nothing to train"),
         _ if args.fitting.start.is_some() => bail!("only the default model has a --start"),
         name => {
-            papers::train(&entries, name, args.fitting.seed, &args.papers)?.write(&args.out)?;
+            detectors::train(&entries, name, args.fitting.seed, &args.papers)?.write(&args.out)?;
             let bugs = text::count(entries.len(), "bug");
             anstream::println!(
                 "Trained on {bugs}. Use it with --model {}",
@@ -74,11 +75,11 @@ pub fn execute(args: Args) -> Result<ExitCode> {
 
 fn train_default(args: &Args, entries: &[Entry]) -> Result<()> {
     let Fitting { seed, start } = args.fitting;
-    let start = training::starting_model(start, entries)?;
-    let examples = training::examples(entries, seed)?;
+    let start = fused::starting_model(start, entries)?;
+    let examples = examples::read(&Harness::new(entries, seed), entries)?;
     let model = {
         let _spinner = progress::spinner("Training");
-        train(&examples.iter().collect::<Vec<_>>(), start.as_ref(), seed)?
+        fused::train(&examples.iter().collect::<Vec<_>>(), start.as_ref(), seed)?
     };
     model.to_file()?.write(&args.out)?;
     let mut used = 0;

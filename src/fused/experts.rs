@@ -18,17 +18,18 @@ pub struct Experts {
     pub blatant: Network,
 }
 
-/// From 0 to 1, how far the fault is taken for a fresh slip: the more tests fail, and the smaller the suite.
+/// From 0 to 1, how much the run looks like a mutant's or a fresh slip's. It rises as more tests fail and fewer pass.
 /// Stored models were trained with this very curve.
-pub fn blatancy(matrix: &Matrix) -> f64 {
+pub fn mutant_likeness(matrix: &Matrix) -> f64 {
     let (failing, passing) = (matrix.failing.len() as f64, matrix.passing.len() as f64);
     let odds = libm::pow(failing, 1.35) / 9.0 + (24.0 / (passing + 1.0)).powi(2);
     odds / (1.0 + odds)
 }
 
-pub fn blend([subtle, blatant]: &[Vec<f64>; 2], blatancy: f64, gain: f64) -> Vec<f64> {
-    let mix =
-        |(subtle, blatant): (&f64, &f64)| (1.0 - blatancy) * subtle + blatancy * gain * blatant;
+pub fn blend([subtle, blatant]: &[Vec<f64>; 2], mutant_likeness: f64, gain: f64) -> Vec<f64> {
+    let mix = |(subtle, blatant): (&f64, &f64)| {
+        (1.0 - mutant_likeness) * subtle + mutant_likeness * gain * blatant
+    };
     subtle.iter().zip(blatant).map(mix).collect()
 }
 

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::{Kind, Kinds, Table};
+use crate::nn::Moments;
 
 /// In standard deviations. A run unlike any in training must not push a score far.
 const LIMIT: f32 = 5.0;
@@ -37,20 +38,15 @@ impl Inputs {
     pub fn fit(tables: &[(&Table, &[f64])]) -> Self {
         let features = tables.iter().take(1).flat_map(|first| &first.0.features);
         let input = |(index, feature): (usize, &crate::evidence::Feature)| {
-            let (mut total, mut sum, mut squares) = (f64::MIN_POSITIVE, 0.0, 0.0);
-            for (table, weights) in tables {
-                for (&value, weight) in table.features[index].values.iter().zip(*weights) {
-                    let value = f64::from(value);
-                    total += weight;
-                    sum += weight * value;
-                    squares += weight * value * value;
-                }
-            }
-            let mean = sum / total;
+            let values = tables.iter().flat_map(|(table, weights)| {
+                let values = table.features[index].values.iter().copied();
+                values.zip(weights.iter().copied())
+            });
+            let Moments { mean, deviation } = Moments::of(values);
             Input {
                 feature: feature.name.clone(),
                 mean: mean as f32,
-                spread: ((squares / total - mean * mean).max(0.0).sqrt() + MIN_SPREAD) as f32,
+                spread: (deviation + MIN_SPREAD) as f32,
             }
         };
         Self(features.enumerate().map(input).collect())

@@ -3,12 +3,10 @@
 //! Two networks score each line from the run's evidence, the change under test shifts those scores, and a
 //! softmax makes them probabilities. A passing test is CC as far as the lines that it ran are faulty.
 
-mod experts;
-mod inputs;
-mod listwise;
-mod network;
+pub mod experts;
+pub mod inputs;
+pub mod network;
 mod store;
-pub mod train;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -22,8 +20,7 @@ use crate::evidence::change::Touches;
 use crate::evidence::{self, Kinds, Scene, Table};
 use crate::nn::ModelFile;
 use crate::rank::{CcTreatment, Labels};
-use experts::Experts;
-pub use experts::blatancy;
+use experts::{Experts, mutant_likeness};
 use inputs::Inputs;
 use network::Network;
 
@@ -37,23 +34,23 @@ const CC_THRESHOLDS: [[f64; 2]; 2] = [[0.25, 0.65], [0.2, 0.3]];
 pub struct Model {
     /// The projects that it was trained on.
     pub projects: Vec<String>,
-    inputs: Inputs,
-    experts: Experts,
-    calibration: Calibration,
+    pub inputs: Inputs,
+    pub experts: Experts,
+    pub calibration: Calibration,
 }
 
 /// What is fitted on the scores of bugs that the networks had not seen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Calibration {
+pub struct Calibration {
     /// Multiplies the scores of the expert for blatant faults.
-    gain: f64,
+    pub gain: f64,
     /// The weight of each feature of the change.
-    change: BTreeMap<String, f64>,
+    pub change: BTreeMap<String, f64>,
     /// Multiplies the scores, without a change and with one, so that the first line's probability is honest.
-    sharpness: [f64; 2],
+    pub sharpness: [f64; 2],
     /// Bias and slope from the log-odds of a test's share of the fault probability to those of its being CC.
     /// The first pair is for subtle faults, and the second for blatant ones.
-    cc: [f64; 4],
+    pub cc: [f64; 4],
 }
 
 pub struct Inference {
@@ -85,7 +82,7 @@ impl Model {
         let scores = self.experts.scores(&self.inputs.rows(evidence)?, kinds)?;
         Ok(experts::blend(
             &scores,
-            blatancy(&case.matrix),
+            mutant_likeness(&case.matrix),
             self.calibration.gain,
         ))
     }
@@ -96,24 +93,24 @@ impl Model {
         let touches = Touches::new(case);
         let scores = calibration.with_change(scores, touches.as_ref());
         let shares = matrix.row_sums(&matrix.passing, &softmax(&scores, 1.0));
-        let blatancy = blatancy(matrix);
+        let mutant_likeness = mutant_likeness(matrix);
         let probabilities = shares
             .into_iter()
-            .map(|share| calibration.cc(share, blatancy));
+            .map(|share| calibration.cc(share, mutant_likeness));
         let with_change = usize::from(touches.is_some());
         let [subtle, blatant] = CC_THRESHOLDS[with_change];
         Inference {
             faults: softmax(&scores, calibration.sharpness[with_change]),
             detection: Detection {
                 probabilities: probabilities.collect(),
-                threshold: (1.0 - blatancy) * subtle + blatancy * blatant,
+                threshold: (1.0 - mutant_likeness) * subtle + mutant_likeness * blatant,
             },
         }
     }
 }
 
 impl Calibration {
-    fn with_change(&self, scores: &[f64], touches: Option<&Touches>) -> Vec<f64> {
+    pub fn with_change(&self, scores: &[f64], touches: Option<&Touches>) -> Vec<f64> {
         let table = touches.map(|touches| touches.table(&softmax(scores, 1.0)));
         let mut scores = scores.to_vec();
         for feature in table.iter().flat_map(|table| &table.features) {
@@ -126,8 +123,8 @@ impl Calibration {
     }
 
     /// A test that ran none of the failing tests' lines cannot have run the fault.
-    fn cc(&self, share: f64, blatancy: f64) -> f64 {
-        let terms = cc_inputs(log_odds(share), blatancy)
+    fn cc(&self, share: f64, mutant_likeness: f64) -> f64 {
+        let terms = cc_inputs(log_odds(share), mutant_likeness)
             .into_iter()
             .zip(self.cc);
         let log_odds: f64 = terms.map(|(input, weight)| input * weight).sum();
@@ -135,18 +132,23 @@ impl Calibration {
     }
 }
 
-fn cc_inputs(log_odds: f64, blatancy: f64) -> [f64; 4] {
-    let subtlety = 1.0 - blatancy;
-    [subtlety, subtlety * log_odds, blatancy, blatancy * log_odds]
+pub fn cc_inputs(log_odds: f64, mutant_likeness: f64) -> [f64; 4] {
+    let subtlety = 1.0 - mutant_likeness;
+    [
+        subtlety,
+        subtlety * log_odds,
+        mutant_likeness,
+        mutant_likeness * log_odds,
+    ]
 }
 
 /// Finite at 0 and at 1.
-fn log_odds(probability: f64) -> f64 {
+pub fn log_odds(probability: f64) -> f64 {
     const MARGIN: f64 = 1e-4;
     libm::log((probability + MARGIN) / (1.0 - probability + MARGIN))
 }
 
-fn softmax(scores: &[f64], sharpness: f64) -> Vec<f64> {
+pub fn softmax(scores: &[f64], sharpness: f64) -> Vec<f64> {
     let best = scores.iter().copied().fold(f64::MIN, f64::max);
     let odds = scores.iter().map(|s| libm::exp((s - best) * sharpness));
     let odds: Vec<f64> = odds.collect();

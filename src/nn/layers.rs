@@ -86,7 +86,7 @@ impl Dense {
 pub struct Stack(Vec<Dense>);
 
 impl Stack {
-    /// With ReLU after the last layer too.
+    /// Applies the layers, with ReLU after the last one too.
     pub fn relu(&self, input: &Tensor) -> Result<Tensor> {
         let mut layers = self.0.iter();
         layers.try_fold(input.clone(), |hidden, layer| layer.relu(&hidden))
@@ -134,7 +134,7 @@ impl Convolution {
     }
 }
 
-/// Silences a share of the values while a network learns.
+/// Sets a random share of the values to zero while a network is trained.
 pub struct Dropout(Option<(f32, Random)>);
 
 impl Dropout {

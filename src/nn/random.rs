@@ -19,12 +19,12 @@ impl Random {
         Self::new(self.0.random())
     }
 
-    /// In `0.0..1.0`.
+    /// A number in `0.0..1.0`.
     pub fn unit(&mut self) -> f32 {
         self.0.random()
     }
 
-    /// In `0..end`, which must not be empty.
+    /// An index in `0..end`, which must not be empty.
     pub fn below(&mut self, end: usize) -> usize {
         self.0.random_range(0..end)
     }

@@ -8,7 +8,7 @@ const CHUNK: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rows {
-    /// At least 1.
+    /// The number of columns, which is at least 1.
     pub width: usize,
     pub values: Vec<f32>,
 }
@@ -57,13 +57,13 @@ impl Rows {
         Self::new(self.width, rows.concat())
     }
 
-    /// These rows, and then the other's.
+    /// Appends the other's rows.
     pub fn above(mut self, other: &Self) -> Self {
         self.values.extend(&other.values);
         self
     }
 
-    /// Each row, continued by the other's.
+    /// Appends the other's columns.
     pub fn beside(&self, other: &Self) -> Self {
         let halves = self.iter().zip(other.iter());
         let halves: Vec<&[f32]> = halves.flat_map(|(left, right)| [left, right]).collect();

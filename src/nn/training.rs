@@ -5,16 +5,16 @@ use candle_core::{Device, Tensor, Var};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct Schedule {
     pub steps: usize,
-    /// Adam's. It falls to nothing over the second half of the steps.
+    /// The learning rate. It falls linearly to 0 over the second half of the steps.
     pub rate: f64,
     /// AdamW's weight decay.
     pub decay: f64,
 }
 
-impl Plan {
-    /// With next to no weight decay.
+impl Schedule {
+    /// A schedule with next to no weight decay.
     pub const fn new(steps: usize, rate: f64) -> Self {
         Self {
             steps,
@@ -25,26 +25,30 @@ impl Plan {
 }
 
 /// Lowers `loss`, which draws a new batch on each call.
-pub fn train(weights: &[Var], plan: Plan, loss: &mut dyn FnMut() -> Result<Tensor>) -> Result<()> {
-    train_in_turns(&[weights], plan, &mut |_| loss())
+pub fn train(
+    weights: &[Var],
+    schedule: Schedule,
+    loss: &mut dyn FnMut() -> Result<Tensor>,
+) -> Result<()> {
+    train_in_turns(&[weights], schedule, &mut |_| loss())
 }
 
 /// In each step, each network in turn lowers the loss that is given for its index.
 pub fn train_in_turns(
     networks: &[&[Var]],
-    plan: Plan,
+    schedule: Schedule,
     loss: &mut dyn FnMut(usize) -> Result<Tensor>,
 ) -> Result<()> {
     let settings = ParamsAdamW {
-        weight_decay: plan.decay,
+        weight_decay: schedule.decay,
         ..ParamsAdamW::default()
     };
     let adam = |weights: &&[Var]| AdamW::new(weights.to_vec(), settings.clone());
     let mut optimisers = networks.iter().map(adam).collect::<Result<Vec<_>, _>>()?;
-    for step in 0..plan.steps {
-        let left = 1.0 - step as f64 / plan.steps as f64;
+    for step in 0..schedule.steps {
+        let left = 1.0 - step as f64 / schedule.steps as f64;
         for (turn, optimiser) in optimisers.iter_mut().enumerate() {
-            optimiser.set_learning_rate(plan.rate * (2.0 * left).min(1.0));
+            optimiser.set_learning_rate(schedule.rate * (2.0 * left).min(1.0));
             optimiser.backward_step(&loss(turn)?)?;
         }
     }

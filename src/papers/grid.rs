@@ -23,7 +23,7 @@ pub enum Cells {
 /// Columns that are equal in every test.
 #[derive(Clone, Copy, Debug)]
 pub struct Group {
-    /// The first of them.
+    /// The first of these columns.
     pub column: usize,
     pub size: usize,
     pub tally: Tally,
@@ -33,7 +33,7 @@ pub struct Grid<'a> {
     pub matrix: &'a Matrix<'a>,
     pub groups: Vec<Group>,
     cells: Cells,
-    /// Per column.
+    /// The group of each column.
     group_of: Vec<u32>,
     /// Per line of the program: the group whose first column it is.
     leads: Vec<u32>,
@@ -105,7 +105,7 @@ impl<'a> Grid<'a> {
         )
     }
 
-    /// Per group.
+    /// The Ochiai score of each group.
     pub fn ochiai(&self) -> Vec<f64> {
         let score = |group: &Group| Formula::Ochiai.apply(group.tally);
         self.groups.iter().map(score).collect()

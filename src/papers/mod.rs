@@ -1,17 +1,14 @@
 //! The systems of the two papers: `docs/papers.md` describes them, and `docs/studies.md` measures them.
 
-mod augment;
-mod detectors;
-mod features;
-mod grid;
-mod networks;
-mod studies;
+pub mod augment;
+pub mod detectors;
+pub mod features;
+pub mod grid;
+pub mod networks;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-
-pub use studies::{StudyOptions, TrainOptions, study, train};
 
 use self::grid::Cells;
 use self::networks::PerRun;
@@ -40,6 +37,15 @@ pub struct PaperOptions {
     /// Where the encoder that --model names is now, if it has moved
     #[arg(long, value_name = "DIR", hide_short_help = true, help_heading = HEADING)]
     encoder: Option<String>,
+}
+
+impl PaperOptions {
+    pub fn with_seed(seed: u64) -> Self {
+        Self {
+            seed: Some(seed),
+            ..Self::default()
+        }
+    }
 }
 
 /// The detector that a model file holds, if it holds one of these.

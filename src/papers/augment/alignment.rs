@@ -8,7 +8,7 @@ use candle_core::Tensor;
 use super::Classes;
 use crate::nn::{Random, Rows};
 
-/// Of each kind, in one step of training.
+/// How many real samples, and how many generated ones, a step of training compares.
 const BATCH: usize = 32;
 
 /// `loss`, plus the MMD between a batch of either kind as `embed` sees them.

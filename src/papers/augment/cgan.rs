@@ -24,7 +24,7 @@ impl Cgan {
         let forger = of_forger.stack(&[LATENT + 1, HIDDEN, width])?;
         nn::train_in_turns(
             &[&of_critic.all, &of_forger.all],
-            classes.plan(2e-3),
+            classes.schedule(2e-3),
             &mut |turn| {
                 let (real, labels) = classes.even_batch(random);
                 let count = real.len();

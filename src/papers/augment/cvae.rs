@@ -8,7 +8,7 @@ use crate::nn::{self, Random, Rows, Stack, Weights};
 
 const LATENT: usize = 16;
 const HIDDEN: usize = 64;
-/// Of a feature around what the decoder gives.
+/// The assumed variance of a feature around the decoder's output.
 const VARIANCE: f64 = 0.1;
 
 pub struct Cvae {
@@ -22,7 +22,7 @@ impl Cvae {
         let mut weights = Weights::new(random);
         let encoder = weights.stack(&[width + 1, HIDDEN, 2 * LATENT])?;
         let decoder = weights.stack(&[LATENT + 1, HIDDEN, width])?;
-        nn::train(&weights.all, classes.plan(5e-3), &mut || {
+        nn::train(&weights.all, classes.schedule(5e-3), &mut || {
             let (real, labels) = classes.even_batch(random);
             let code = encoder.linear(&real.beside(&labels).tensor()?)?;
             let (mean, log_spread) = (code.narrow(1, 0, LATENT)?, code.narrow(1, LATENT, LATENT)?);

@@ -9,7 +9,7 @@ use super::{Classes, Generator};
 use crate::nn::{self, Dense, Random, Rows, Weights};
 
 const HIDDEN: usize = 96;
-/// The class, and three functions of the time.
+/// The network is conditioned on the class and on three functions of the time.
 const CONDITIONS: usize = 4;
 const SAMPLING_STEPS: usize = 16;
 
@@ -45,7 +45,7 @@ impl Diffusion {
             exit: weights.dense(HIDDEN, width)?,
             width,
         };
-        nn::train(&weights.all, classes.plan(5e-3), &mut || {
+        nn::train(&weights.all, classes.schedule(5e-3), &mut || {
             let (clean, labels) = classes.even_batch(random);
             let mut input = random.noise(clean.len(), width + CONDITIONS);
             for ((input, clean), &label) in input.iter_mut().zip(clean.iter()).zip(&labels.values) {
@@ -74,7 +74,7 @@ impl Diffusion {
 }
 
 impl Generator for Diffusion {
-    /// By DDIM, from pure noise.
+    /// Samples by DDIM, starting from pure noise.
     fn sample(&self, count: usize, random: &mut Random) -> Result<Rows> {
         let mut state = random.noise(count, self.width + CONDITIONS);
         let mut estimate = Rows::zeros(0, self.width);

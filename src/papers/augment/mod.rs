@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::features::Encoding;
-use crate::nn::{Plan, Random, Rows};
+use crate::nn::{Random, Rows, Schedule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -44,7 +44,7 @@ trait Generator {
 pub struct Classes {
     pub genuine: Rows,
     pub cc: Rows,
-    /// Count as CC.
+    /// Synthetic samples, which count as CC.
     pub generated: Rows,
     /// How many genuine tests one genuine sample stands for.
     pub genuine_weight: f32,
@@ -86,9 +86,9 @@ impl Classes {
     }
 
     /// A generator trains longer on more samples.
-    fn plan(&self, rate: f64) -> Plan {
+    fn schedule(&self, rate: f64) -> Schedule {
         let steps = (2 * self.cc.len()).clamp(150, 600);
-        Plan::new(steps, rate)
+        Schedule::new(steps, rate)
     }
 }
 

@@ -1,139 +1,164 @@
-//! The networks that tell CC tests from genuine ones. Their first layers are DEFACC's alignment encoder.
+//! A trained detector's classifier: a network or MLCCI's forest, and the threshold above which it flags a test.
 
-use anyhow::Result;
-use candle_core::Tensor;
+use anyhow::{Context, Result};
 
 use super::Target;
-use crate::nn::{self, Plan, Random, Rows, Stack, Weights};
-use crate::papers::augment::{Classes, alignment};
-use crate::papers::features::expert::{self, FORMULAS};
+use super::forest::Forest;
+use super::network::{CcNetwork, EMBEDDING};
+use crate::detect::DetectorName;
+use crate::nn::{ModelFile, Random, Rows};
+use crate::papers::augment::Classes;
 
-const BATCH: usize = 64;
-pub const EMBEDDING: usize = 64;
+/// The papers' threshold: they take the likelier class.
+pub const EVEN_ODDS: f32 = 0.5;
 
 pub struct Classifier {
-    pub weights: Weights,
-    /// NeuralCCD's: one for each kind of expert feature.
-    branches: Vec<Stack>,
-    encoder: Stack,
-    head: Stack,
+    estimator: Estimator,
+    /// Gives the best F1 on the real training samples. Even odds flag too few without an augmenter, and too many with one.
+    pub threshold: f32,
 }
 
 impl Classifier {
-    pub fn neuralccd(random: &mut Random) -> Result<Self> {
-        let mut weights = Weights::new(random);
-        let branches = (0..3).map(|_| weights.stack(&[FORMULAS, 15, FORMULAS]));
-        Ok(Self {
-            branches: branches.collect::<Result<_>>()?,
-            encoder: weights.stack(&[expert::WIDTH, 45, 67])?,
-            head: weights.stack(&[67, 45, 30, 1])?,
-            weights,
-        })
-    }
-
-    /// DEFACC's alignment network, with a linear head.
-    pub fn plain(width: usize, random: &mut Random) -> Result<Self> {
-        let mut weights = Weights::new(random);
-        Ok(Self {
-            branches: Vec::new(),
-            encoder: weights.stack(&[width, 128, EMBEDDING])?,
-            head: weights.stack(&[EMBEDDING, 1])?,
-            weights,
-        })
-    }
-
-    /// There must be a sample.
     pub fn fit(
-        &self,
+        detector: DetectorName,
         target: Target,
         classes: &Classes,
         aligned: bool,
-        random: &mut Random,
-    ) -> Result<()> {
-        let (rows, is_cc) = classes.all();
-        let mut aligning = random.fork();
-        // By the real samples alone, so that no augmenter gains by training for longer.
-        let steps = ((classes.genuine.len() + classes.cc.len()) / 8).clamp(120, 400);
-        nn::train(&self.weights.all, Plan::new(steps, 3e-3), &mut || {
-            let batch = random.draw(rows.len(), BATCH);
-            let labels: Vec<bool> = batch.iter().map(|&row| is_cc[row]).collect();
-            let batch = target.blurred(rows.select(&batch), 1.0, random)?;
-            let loss = nn::cross_entropy(&self.logits(&batch)?, &labels)?;
-            match aligned {
-                true => alignment::added_to(loss, classes, &mut aligning, &|rows| self.embed(rows)),
-                false => Ok(loss),
-            }
+        seed: u64,
+    ) -> Result<Self> {
+        let estimator = Estimator::fit(detector, target, classes, aligned, seed)?;
+        let (genuine, cc) = (
+            estimator.probabilities(&classes.genuine)?,
+            estimator.probabilities(&classes.cc)?,
+        );
+        let f1 = |threshold: &f32| {
+            let above = |all: &[f32]| all.iter().filter(|p| *p > threshold).count() as f32;
+            above(&cc)
+                / (above(&cc) + classes.genuine_weight * above(&genuine) + cc.len() as f32).max(1.0)
+        };
+        // Thresholds are tried from the edges inward, so that a tie goes to the one nearest to even odds.
+        let steps = (0..25).rev().flat_map(|step| [step, -step]);
+        let thresholds = steps.map(|step| EVEN_ODDS + step as f32 / 50.0);
+        let threshold = thresholds
+            .max_by(|a, b| f1(a).total_cmp(&f1(b)))
+            .unwrap_or(EVEN_ODDS);
+        Ok(Self {
+            estimator,
+            threshold,
         })
     }
 
-    pub fn embed(&self, input: &Tensor) -> Result<Tensor> {
-        if self.branches.is_empty() {
-            return self.encoder.relu(input);
-        }
-        let parts = self
-            .branches
-            .iter()
-            .zip(input.chunk(self.branches.len(), 1)?);
-        let parts: Vec<Tensor> = parts
-            .map(|(branch, part)| branch.relu(&part))
-            .collect::<Result<_>>()?;
-        self.encoder.relu(&Tensor::cat(&parts, 1)?)
-    }
-
-    fn logits(&self, input: &Tensor) -> Result<Tensor> {
-        self.head.linear(&self.embed(input)?)
-    }
-
     pub fn probabilities(&self, rows: &Rows) -> Result<Vec<f32>> {
-        Ok(rows
-            .through(1, &|input| self.logits(input))?
-            .map(nn::sigmoid)
-            .values)
+        self.estimator.probabilities(rows)
+    }
+
+    pub fn save(&self, file: &mut ModelFile) -> Result<()> {
+        file.insert("threshold", &[1], vec![self.threshold]);
+        self.estimator.save(file)
+    }
+
+    pub fn restore(
+        file: &ModelFile,
+        detector: DetectorName,
+        width: usize,
+        aligned: bool,
+    ) -> Result<Self> {
+        let threshold = file.array("threshold")?.values.first();
+        Ok(Self {
+            threshold: *threshold.context("its `threshold` is damaged")?,
+            estimator: Estimator::restore(file, detector, width, aligned)?,
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+enum Estimator {
+    Network(CcNetwork),
+    /// With alignment, the forest also sees that network's embedding.
+    Forest(Forest, Option<CcNetwork>),
+}
 
-    #[test]
-    fn alignment_lowers_mmd_and_the_classes_stay_apart() -> Result<()> {
-        let mut random = Random::new(1);
-        let mut around = |centre: [f32; 4]| {
-            let mut rows = random.noise(200, 4).map(|noise| noise / 10.0);
-            rows.values
-                .iter_mut()
-                .zip(centre.iter().cycle())
-                .for_each(|(value, centre)| *value += centre);
-            rows
-        };
-        let classes = Classes {
-            genuine: around([-0.5, 0.0, 0.0, 0.0]),
-            cc: around([0.5, 0.5, 0.5, 0.0]),
-            generated: around([0.5, -0.5, 0.0, 0.5]),
-            genuine_weight: 1.0,
-        };
-        let both = classes.cc.clone().above(&classes.generated).tensor()?;
-        let mmd_after = |aligned: bool| -> Result<f32> {
-            let random = &mut Random::new(2);
-            let classifier = Classifier::plain(4, random)?;
-            classifier.fit(Target::SameBug, &classes, aligned, random)?;
-            assert!(
-                classifier
-                    .probabilities(&classes.cc)?
-                    .iter()
-                    .all(|&p| p > 0.5)
-            );
-            assert!(
-                classifier
-                    .probabilities(&classes.genuine)?
-                    .iter()
-                    .all(|&p| p < 0.5)
-            );
-            Ok(alignment::mmd(&classifier.embed(&both)?)?.to_scalar()?)
-        };
-        let (without, with) = (mmd_after(false)?, mmd_after(true)?);
-        assert!(with < without / 5.0, "{without} {with}");
-        Ok(())
+impl Estimator {
+    fn fit(
+        detector: DetectorName,
+        target: Target,
+        classes: &Classes,
+        aligned: bool,
+        seed: u64,
+    ) -> Result<Self> {
+        let random = &mut Random::new(seed);
+        let network = untrained(detector, classes.width(), random)?;
+        if detector != DetectorName::Mlcci {
+            network.fit(target, classes, aligned, random)?;
+            return Ok(Self::Network(network));
+        }
+        let network = aligned.then_some(network);
+        if let Some(network) = &network {
+            network.fit(target, classes, aligned, random)?;
+        }
+        let (rows, is_cc) = classes.all();
+        let forest = Forest::fit(
+            target,
+            &with_embedding(&rows, network.as_ref())?,
+            &is_cc,
+            random,
+        );
+        Ok(Self::Forest(forest, network))
     }
+
+    fn probabilities(&self, rows: &Rows) -> Result<Vec<f32>> {
+        match self {
+            Self::Network(network) => network.probabilities(rows),
+            Self::Forest(forest, network) => {
+                Ok(forest.probabilities(&with_embedding(rows, network.as_ref())?))
+            }
+        }
+    }
+
+    fn save(&self, file: &mut ModelFile) -> Result<()> {
+        if let Self::Forest(forest, _) = self {
+            forest.save(file);
+        }
+        match self {
+            Self::Network(network) | Self::Forest(_, Some(network)) => {
+                network.weights.save(file, "classifier")
+            }
+            Self::Forest(_, None) => Ok(()),
+        }
+    }
+
+    fn restore(
+        file: &ModelFile,
+        detector: DetectorName,
+        width: usize,
+        aligned: bool,
+    ) -> Result<Self> {
+        let network = || -> Result<CcNetwork> {
+            let network = untrained(detector, width, &mut Random::new(0))?;
+            network.weights.restore(file, "classifier")?;
+            Ok(network)
+        };
+        Ok(match detector {
+            DetectorName::Mlcci if aligned => {
+                Self::Forest(Forest::restore(file, width + EMBEDDING)?, Some(network()?))
+            }
+            DetectorName::Mlcci => Self::Forest(Forest::restore(file, width)?, None),
+            _ => Self::Network(network()?),
+        })
+    }
+}
+
+fn untrained(detector: DetectorName, width: usize, random: &mut Random) -> Result<CcNetwork> {
+    match detector {
+        DetectorName::Neuralccd => CcNetwork::neuralccd(random),
+        _ => CcNetwork::plain(width, random),
+    }
+}
+
+fn with_embedding(rows: &Rows, network: Option<&CcNetwork>) -> Result<Rows> {
+    let Some(network) = network else {
+        return Ok(rows.clone());
+    };
+    let embedding = rows.through(EMBEDDING, &|input| network.embed(input))?;
+    // The embedding is 0 or more, and the forest takes values from -1 to 1.
+    Ok(rows.beside(&embedding.map(|value| 1.0 - 2.0 / (1.0 + 2.0 * value))))
 }

@@ -25,13 +25,13 @@ pub struct Forest {
     roots: Vec<usize>,
 }
 
-/// For a value from -1 to 1.
+/// The bin of a value from -1 to 1.
 fn bin(value: f32) -> u8 {
     (((value + 1.0) * (BINS / 2) as f32) as u8).min(BINS as u8 - 1)
 }
 
 struct Grower<'a> {
-    /// Per feature and sample.
+    /// For each feature, the bin of each sample.
     columns: Vec<Vec<u8>>,
     is_cc: &'a [bool],
     min_leaf: usize,
@@ -98,7 +98,7 @@ impl Grower<'_> {
 }
 
 impl Forest {
-    /// There must be a sample.
+    /// Grows the trees. `rows` must not be empty.
     pub fn fit(target: Target, rows: &Rows, is_cc: &[bool], random: &mut Random) -> Self {
         let per_tree = rows.len().min(MAX_SAMPLES_PER_TREE);
         let column = |feature: usize| rows.iter().map(|row| bin(row[feature])).collect();

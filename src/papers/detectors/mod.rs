@@ -1,8 +1,8 @@
 //! NeuralCCD, MLCCI, CORE and TriCoCo, and their model files.
 
-mod classifier;
+pub mod classifier;
 mod forest;
-pub mod judge;
+mod network;
 pub mod space;
 pub mod tricoco;
 
@@ -11,7 +11,7 @@ use candle_core::Tensor;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use self::judge::Judge;
+use self::classifier::Classifier;
 use self::space::Space;
 use self::tricoco::Tricoco;
 use super::PaperOptions;
@@ -33,9 +33,9 @@ pub const ALL: [DetectorName; 4] = [
 /// What a detector is trained for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// A bug's tests are much alike, so the few hundred bugs are the real samples, and easily learned by heart.
+    /// Bugs that it has not seen. One bug's tests are much alike, so training must guard against overfitting.
     OtherBugs,
-    /// Here, learning the bug by heart is the aim.
+    /// Other tests of the bug that it is trained on, where a close fit is wanted.
     SameBug,
 }
 
@@ -64,7 +64,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// With the arrays that the rows of [`Features`] teach. TriCoCo learns on each run, and takes none.
+    /// Trains a detector on rows of [`Features`]. TriCoCo learns on each run, so its file holds only the recipe.
     pub fn train(&self, detector: DetectorName, rows: &Rows, is_cc: &[bool]) -> Result<ModelFile> {
         let mut file = ModelFile::new(&value_name(&detector), self)?;
         if detector == DetectorName::Tricoco {
@@ -85,7 +85,7 @@ impl Recipe {
         let classes = Classes::new(&space.place(rows)?, is_cc);
         let classes = self.augmenter.balance(&classes, self.encoding, self.seed)?;
         space.save(&mut file)?;
-        Judge::fit(
+        Classifier::fit(
             detector,
             Target::OtherBugs,
             &classes,
@@ -132,12 +132,12 @@ pub fn restore(
     }
     let encoder = Encoder::reopen(&recipe.encoder, options.encoder.as_deref())?;
     let space = Space::restore(file, name, recipe.encoding, encoder.width())?;
-    let judge = Judge::restore(file, name, space.width, recipe.augmenter.aligns())?;
+    let classifier = Classifier::restore(file, name, space.width, recipe.augmenter.aligns())?;
     Ok(Box::new(Trained {
         name,
         encoder,
         space,
-        judge,
+        classifier,
     }))
 }
 
@@ -145,14 +145,14 @@ struct Trained {
     name: DetectorName,
     encoder: Encoder,
     space: Space,
-    judge: Judge,
+    classifier: Classifier,
 }
 
 impl Detector for Trained {
     fn detect(&self, case: &Case) -> Result<Detection> {
         let features = Features::new(case, self.name, &self.encoder)?;
         let found = self
-            .judge
+            .classifier
             .probabilities(&self.space.place(&features.rows)?)?;
         let mut probabilities = vec![0.0; case.matrix.passing.len()];
         for (candidate, probability) in features.candidates.into_iter().zip(found) {
@@ -160,7 +160,7 @@ impl Detector for Trained {
         }
         Ok(Detection {
             probabilities,
-            threshold: self.judge.threshold.into(),
+            threshold: self.classifier.threshold.into(),
         })
     }
 }

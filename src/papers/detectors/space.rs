@@ -5,10 +5,10 @@ use candle_core::Tensor;
 
 use super::Target;
 use crate::detect::DetectorName;
-use crate::nn::{self, Dropout, ModelFile, Plan, Random, Rows, Stack, Weights};
+use crate::nn::{self, Dropout, ModelFile, Random, Rows, Schedule, Stack, Weights};
 use crate::papers::features::{Encoding, Features, Scale, coverage, expert, semantic};
 
-/// The paper's 158.
+/// CORE has 158 features, as in its paper.
 const CORE_WIDTH: usize = coverage::WIDTH + expert::WIDTH + semantic::WIDTH;
 const SEMANTIC_START: usize = expert::WIDTH + coverage::PROFILE_WIDTH;
 const BATCH: usize = 64;
@@ -21,7 +21,7 @@ pub struct Space {
 }
 
 impl Space {
-    /// From at least one row of [`Features`].
+    /// Fits the space to rows of [`Features`], of which there must be at least one.
     pub fn fit(
         detector: DetectorName,
         target: Target,
@@ -101,7 +101,7 @@ struct Extractor {
 }
 
 impl Extractor {
-    /// Only CORE has one.
+    /// An untrained extractor for CORE, and `None` for any other detector.
     fn of(detector: DetectorName, input_width: usize, random: &mut Random) -> Result<Option<Self>> {
         if detector != DetectorName::Core {
             return Ok(None);
@@ -119,7 +119,7 @@ impl Extractor {
         // Words tell the training bugs apart, which is easier to learn than anything that carries over.
         let mut dropout = Dropout::new(0.5, random);
         let steps = (rows.len() / 8).clamp(100, 300);
-        nn::train(&self.weights.all, Plan::new(steps, 3e-3), &mut || {
+        nn::train(&self.weights.all, Schedule::new(steps, 3e-3), &mut || {
             let batch = random.draw(rows.len(), BATCH.min(rows.len()));
             let labels: Vec<bool> = batch.iter().map(|&row| is_cc[row]).collect();
             let features = self.apply(

@@ -5,7 +5,7 @@ use candle_core::Tensor;
 
 use crate::analysis::Case;
 use crate::detect::{Detection, Detector};
-use crate::nn::{self, Dropout, Plan, Random, Rows, Weights};
+use crate::nn::{self, Dropout, Random, Rows, Schedule, Weights};
 use crate::papers::augment::{Augmenter, Balancer, Classes, alignment};
 use crate::papers::features::{Encoding, Scale, expert};
 use crate::papers::grid::Grid;
@@ -32,56 +32,56 @@ pub struct Tricoco {
 
 impl Detector for Tricoco {
     fn detect(&self, case: &Case) -> Result<Detection> {
-        Session::new(&case.matrix, 1.0, self.seed)?.detect(self.augmenter)
+        FirstPass::new(&case.matrix, 1.0, self.seed)?.detect(self.augmenter)
     }
 }
 
 /// One run after the first pass, which every augmenter starts from.
-pub struct Session {
+pub struct FirstPass {
     passing: usize,
     /// `None` if no test is a suspect, or none is genuine.
-    trial: Option<(Trial, Vec<f32>, Balancer)>,
+    samples: Option<(Samples, Vec<f32>, Balancer)>,
 }
 
-impl Session {
+impl FirstPass {
     /// An augmenter learns from `share` of the tests.
     pub fn new(matrix: &Matrix, share: f64, seed: u64) -> Result<Self> {
         let passing = matrix.passing.len();
-        let Some(trial) = Trial::new(matrix, seed)? else {
+        let Some(samples) = Samples::new(matrix, seed)? else {
             return Ok(Self {
                 passing,
-                trial: None,
+                samples: None,
             });
         };
-        let first_pass = trial.vote(&trial.classes, false)?;
-        let mut flagged: Vec<usize> = (0..first_pass.len()).collect();
-        flagged.retain(|&suspect| f64::from(first_pass[suspect]) > THRESHOLD);
+        let votes = samples.vote(&samples.classes, false)?;
+        let mut flagged: Vec<usize> = (0..votes.len()).collect();
+        flagged.retain(|&suspect| f64::from(votes[suspect]) > THRESHOLD);
         let random = &mut Random::new(seed);
         let mut part = |rows: &Rows| {
-            let count = (rows.len() as f64 * share * trial.sampled).ceil();
+            let count = (rows.len() as f64 * share * samples.sampled).ceil();
             rows.select(&random.pick(rows.len(), count as usize))
         };
         let classes = Classes {
-            cc: part(&trial.suspect_rows.select(&flagged)).above(&trial.classes.cc),
-            genuine: part(&trial.classes.genuine),
-            generated: trial.classes.generated.clone(),
+            cc: part(&samples.suspect_rows.select(&flagged)).above(&samples.classes.cc),
+            genuine: part(&samples.classes.genuine),
+            generated: samples.classes.generated.clone(),
             genuine_weight: 1.0,
         };
         let balancer = Balancer::new(classes, Encoding::Bits, seed);
         Ok(Self {
             passing,
-            trial: Some((trial, first_pass, balancer)),
+            samples: Some((samples, votes, balancer)),
         })
     }
 
     pub fn detect(&mut self, augmenter: Augmenter) -> Result<Detection> {
         let mut probabilities = vec![0.0; self.passing];
-        if let Some((trial, first_pass, balancer)) = &mut self.trial {
+        if let Some((samples, votes, balancer)) = &mut self.samples {
             let votes = match augmenter {
-                Augmenter::None => first_pass.clone(),
-                _ => trial.vote(&balancer.balance(augmenter)?, augmenter.aligns())?,
+                Augmenter::None => votes.clone(),
+                _ => samples.vote(&balancer.balance(augmenter)?, augmenter.aligns())?,
             };
-            for (&suspect, vote) in trial.suspects.iter().zip(votes) {
+            for (&suspect, vote) in samples.suspects.iter().zip(votes) {
                 probabilities[suspect] = vote.into();
             }
         }
@@ -93,20 +93,20 @@ impl Session {
 }
 
 /// Coverage of the lines that every failing test ran, as -1 and 1.
-struct Trial {
+struct Samples {
     /// The only real CC sample is a failing test, since on these lines all are alike.
     classes: Classes,
     /// Indexes into the passing tests.
     suspects: Vec<usize>,
     suspect_rows: Rows,
-    /// Per group, so that distances are what they would be with a column for each line.
+    /// A weight for each group, so that distances are what they would be with a column for each line.
     importance: Tensor,
     /// The share of the tests that an augmenter can afford to see.
     sampled: f64,
     seed: u64,
 }
 
-impl Trial {
+impl Samples {
     fn new(matrix: &Matrix, seed: u64) -> Result<Option<Self>> {
         let telling = |tally: Tally| {
             tally.failing_ran == tally.failing
@@ -167,14 +167,14 @@ impl Trial {
         let settled = |rows: &Tensor| embed(rows, &mut Dropout::off());
         let failing_side = classes.cc.clone().above(&classes.generated);
         let (mut dropout, mut aligning) = (Dropout::new(0.25, random), random.fork());
-        nn::train(&weights.all, Plan::new(80, 3e-3), &mut || {
+        nn::train(&weights.all, Schedule::new(80, 3e-3), &mut || {
             let triplets = (classes
                 .genuine
                 .select(&random.draw(classes.genuine.len(), 2 * BATCH)))
             .above(&failing_side.select(&random.draw(failing_side.len(), BATCH)));
             let points = embed(&triplets.tensor()?, &mut dropout)?.chunk(3, 0)?;
             let distance = |other: &Tensor| ((&points[0] - other)?.sqr()?.sum(1)? + 1e-6)?.sqrt();
-            // The softmax over the two distances, against (0, 1).
+            // The triplet loss: the softmax over the two distances should be (0, 1).
             let share = candle_nn::ops::sigmoid(&(distance(&points[1])? - distance(&points[2])?)?)?;
             let loss = share.sqr()?.mean_all()?;
             match aligned {

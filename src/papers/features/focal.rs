@@ -43,7 +43,7 @@ pub struct Pairing<'a> {
     case: &'a Case<'a>,
     /// Per method of the program: its class, its name and the words of that name.
     methods: Vec<(&'a str, &'a str, Words)>,
-    /// By package path and module.
+    /// The methods of each parsed file, by package path and module.
     files: FxHashMap<(String, Option<&'a str>), Vec<JavaMethod>>,
 }
 

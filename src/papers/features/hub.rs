@@ -1,4 +1,7 @@
 //! Finds an encoder's files: in a folder, in Hugging Face's own cache, or by downloading them once.
+//!
+//! The `hf-hub` crate does not fit. Its 0.5 client ignores the system's certificates, which a company's proxy needs,
+//! and has no timeouts. Its 1.0 client would add tokio, reqwest and hf-xet to every build.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -8,7 +8,7 @@ use tree_sitter::{Node, Parser};
 #[derive(Clone, Debug, PartialEq)]
 pub struct JavaMethod {
     pub name: String,
-    /// Counted from 1.
+    /// The lines that it spans, counted from 1.
     pub lines: RangeInclusive<u32>,
     /// The comment before it, and its code.
     pub text: String,

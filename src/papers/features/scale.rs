@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::nn::{ModelFile, Rows};
+use crate::nn::{ModelFile, Moments, Rows};
 
 /// Below this, a column's spread is rounding noise.
 const MIN_SPREAD: f64 = 1e-5;
@@ -39,24 +39,14 @@ pub struct Scale {
 
 impl Scale {
     pub fn fit(rows: &Rows) -> Self {
-        let mut sums = vec![(0.0, 0.0); rows.width];
-        for row in rows.iter() {
-            for ((sum, squares), &value) in sums.iter_mut().zip(row) {
-                *sum += f64::from(value);
-                *squares += f64::from(value).powi(2);
-            }
-        }
-        let count = rows.len().max(1) as f64;
-        let of_column = |(sum, squares): (f64, f64)| {
-            let mean = sum / count;
-            let spread = (squares / count - mean * mean).max(0.0).sqrt();
-            let varies = spread > MIN_SPREAD * mean.abs().max(1.0);
-            (
-                mean as f32,
-                if varies { spread.recip() as f32 } else { 0.0 },
-            )
+        let of_column = |column: usize| {
+            let Moments { mean, deviation } =
+                Moments::of(rows.iter().map(|row| (row[column], 1.0)));
+            let varies = deviation > MIN_SPREAD * mean.abs().max(1.0);
+            let factor = if varies { deviation.recip() } else { 0.0 };
+            (mean as f32, factor as f32)
         };
-        let (means, factors) = sums.into_iter().map(of_column).unzip();
+        let (means, factors) = (0..rows.width).map(of_column).unzip();
         Self { means, factors }
     }
 

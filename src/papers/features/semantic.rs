@@ -11,7 +11,7 @@ use crate::analysis::Case;
 use crate::nn::Rows;
 use crate::progress;
 
-/// Of the features, which a network of three layers makes of the encoder's output.
+/// How many features a network of three layers makes of the encoder's output.
 pub const WIDTH: usize = 64;
 
 pub const BUILT_IN: &str = "words";
@@ -24,7 +24,7 @@ const MAX_FAILING: usize = 16;
 pub struct EncoderId {
     /// `words`, a model on Hugging Face, or a folder.
     pub name: String,
-    /// Of its files. Empty for `words`.
+    /// The digest of its files. Empty for `words`.
     pub sha256: String,
 }
 
@@ -34,7 +34,7 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// `None` is the built-in one.
+    /// Opens the encoder with this name, or the built-in one for `None`.
     pub fn open(name: Option<&str>) -> Result<Self> {
         let (name, transformer) = match name.unwrap_or(BUILT_IN) {
             BUILT_IN => (BUILT_IN.to_owned(), None),

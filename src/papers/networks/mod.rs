@@ -10,7 +10,7 @@ use self::blocks::VirtualTests;
 use self::shapes::Network;
 use super::grid::{Cells, Grid};
 use crate::analysis::Case;
-use crate::nn::{self, Dropout, Plan, Random, Rows, Weights};
+use crate::nn::{self, Dropout, Random, Rows, Schedule, Weights};
 use crate::rank::{Labels, Ranker, RankerName};
 use crate::spectrum::Matrix;
 
@@ -22,7 +22,7 @@ const MAX_GROUPS_OF_COUNT_DNN: usize = 8192;
 
 pub struct PerRun {
     pub name: RankerName,
-    /// Only `count-dnn` looks at these two.
+    /// Only `count-dnn` looks at `cells` and `virtual_tests`.
     pub cells: Cells,
     pub virtual_tests: VirtualTests,
     pub seed: u64,
@@ -81,19 +81,23 @@ impl<'a> Fitted<'a> {
         let mut weights = Weights::new(random);
         let network = shapes::build(name, inputs.len(), &mut weights)?;
         let mut dropout = Dropout::new(0.25, random);
-        let (failing, passing) = Urn::both(matrix, labels);
-        nn::train(&weights.all, Plan::new(network.steps(), 1e-3), &mut || {
-            let mut tests = failing.draw(random);
-            tests.extend(passing.draw(random));
-            let fails: Vec<bool> = (0..tests.len()).map(|index| index < HALF_BATCH).collect();
-            let mut rows = grid.rows(&tests);
-            for row in rows.iter_mut() {
-                row.iter_mut()
-                    .zip(&inputs)
-                    .for_each(|(cell, input)| *cell *= input);
-            }
-            nn::cross_entropy(&network.logits(&rows.tensor()?, &mut dropout)?, &fails)
-        })?;
+        let (failing, passing) = WeightedSampler::both(matrix, labels);
+        nn::train(
+            &weights.all,
+            Schedule::new(network.steps(), 1e-3),
+            &mut || {
+                let mut tests = failing.draw(random);
+                tests.extend(passing.draw(random));
+                let fails: Vec<bool> = (0..tests.len()).map(|index| index < HALF_BATCH).collect();
+                let mut rows = grid.rows(&tests);
+                for row in rows.iter_mut() {
+                    row.iter_mut()
+                        .zip(&inputs)
+                        .for_each(|(cell, input)| *cell *= input);
+                }
+                nn::cross_entropy(&network.logits(&rows.tensor()?, &mut dropout)?, &fails)
+            },
+        )?;
         Ok(Self {
             grid,
             network,
@@ -101,7 +105,7 @@ impl<'a> Fitted<'a> {
         })
     }
 
-    /// Per column, with one virtual test for each group.
+    /// The score of each column, with one virtual test for each group.
     fn of_groups(&self) -> Result<Vec<f64>> {
         let mut blocks = vec![Vec::new(); self.inputs.len()];
         for column in 0..self.grid.matrix.columns() {
@@ -153,13 +157,13 @@ impl<'a> Fitted<'a> {
 }
 
 /// Draws tests by their weight in one class.
-struct Urn {
+struct WeightedSampler {
     /// Each test with the sum of the weights up to and including its own.
     tests: Vec<(usize, f64)>,
 }
 
-impl Urn {
-    /// Of the failing and of the passing class.
+impl WeightedSampler {
+    /// The samplers of the failing and of the passing class.
     fn both(matrix: &Matrix, labels: &Labels) -> (Self, Self) {
         let mut left = vec![1.0; matrix.spectrum.tests.len()];
         labels

@@ -83,7 +83,7 @@ impl Network for Cnn {
 
 /// Two bidirectional tanh layers that read a test's coverage in stretches, in source order.
 struct Rnn {
-    /// One for each stretch, since each holds other lines.
+    /// An input layer for each stretch, since each holds other lines.
     readers: Vec<Dense>,
     /// Each layer's forward and backward cell.
     layers: [[Dense; 2]; 2],
