@@ -20,9 +20,14 @@ jobs:
           distribution: temurin
           java-version: "17"
           cache: maven
-      - run: cargo fmt --check
-      - run: cargo clippy --release --all-targets --locked -- -D warnings
-      - run: cargo test --release --locked
+      # .ci/install takes Gradle and actionlint from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: .ci/run
+        env:
+          # The corpus is not in the repository. A test that lacks anything else fails.
+          FAULTLINE_TEST_WITHOUT_CORPUS: 1
 
   # The Action as users meet it, built from this commit, on an example whose build is red.
   action:

@@ -61,10 +61,15 @@ pub fn checkout(path: &str) -> PathBuf {
 }
 
 /// A path in the data that lies beside the checkout, or `None` after saying that the test is skipped.
+/// FAULTLINE_TEST_WITHOUT_CORPUS allows this one reason to skip where FAULTLINE_TEST_ALL forbids all others.
 pub fn corpus_data(path: &str) -> Option<PathBuf> {
     let found = checkout("../shared/data").join(path);
     if !found.exists() {
-        skip(&format!("needs {path} from the corpus"));
+        let why = format!("needs {path} from the corpus");
+        match std::env::var_os("FAULTLINE_TEST_WITHOUT_CORPUS") {
+            Some(_) => say_skipped(&why),
+            None => skip(&why),
+        }
     }
     found.exists().then_some(found)
 }
@@ -75,6 +80,10 @@ pub fn skip(why: &str) {
         std::env::var_os("FAULTLINE_TEST_ALL").is_none(),
         "this test {why}"
     );
+    say_skipped(why);
+}
+
+fn say_skipped(why: &str) {
     let thread = std::thread::current();
     // Written directly, since the harness captures `eprintln!`.
     let mut stderr = std::io::stderr();
