@@ -93,3 +93,33 @@ fn the_shipped_model_beats_ochiai_on_c_programs_that_it_never_saw() {
     assert!(figure("fused", "mfr") < figure("Ochiai", "mfr"));
     assert!(figure("fused", "top5") >= figure("Ochiai", "top5"));
 }
+
+/// The model was trained on these bugs, so the floors say nothing of new ones. Each lies a bug or two below today's
+/// figure, to catch new weights that are worse, and evidence that no longer means what the weights were fitted to.
+#[test]
+fn the_shipped_model_keeps_its_accuracy_on_real_bugs() {
+    let Some(corpus) = support::corpus_data("defects4j") else {
+        return;
+    };
+    let folder = Folder::empty();
+    let mut command = folder.command("eval --shipped --only Cli,Codec,Csv,Lang --format json");
+    let printed = support::stdout_with(0, command.arg(corpus));
+    let evaluation: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(evaluation["bugs"], 122);
+    for (diff, top1, top5, cc_f1) in [
+        ("none", 41.5, 74.5, 69.0),
+        ("regression", 89.0, 95.5, 81.0),
+        ("large", 53.0, 81.0, 72.0),
+        ("unrelated", 40.5, 72.0, 66.5),
+    ] {
+        let ranks = ranker(&evaluation, diff, "fused");
+        assert!(ranks["top1"].as_f64() >= Some(top1), "{diff}: {ranks}");
+        assert!(ranks["top5"].as_f64() >= Some(top5), "{diff}: {ranks}");
+        let cc = &evaluation["diffs"][diff]["cc"];
+        assert!(cc["f1"].as_f64() >= Some(cc_f1), "{diff}: {cc}");
+    }
+    let mfr = ranker(&evaluation, "none", "fused")["mfr"]
+        .as_f64()
+        .unwrap();
+    assert!(mfr <= 8.2, "{mfr}");
+}
