@@ -60,3 +60,11 @@ impl Cache {
         Ok(made)
     }
 }
+
+/// What `slot` holds, after `make` has filled it if it was empty. It defers work that only a miss in the cache needs.
+pub fn lazily<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
+    match slot {
+        Some(value) => Ok(value),
+        None => Ok(slot.insert(make()?)),
+    }
+}

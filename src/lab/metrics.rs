@@ -1,7 +1,7 @@
 //! How rankings and CC flags are scored. Percentages run from 0 to 100.
 
 use std::collections::BTreeMap;
-use std::iter::Sum;
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
@@ -80,12 +80,13 @@ pub struct Flags {
 impl Flags {
     /// `flags` and `cc` have an item for each passing test.
     pub fn new(flags: impl IntoIterator<Item = bool>, cc: &[bool]) -> Self {
-        let of_test = |(flag, &cc): (bool, &bool)| Self {
-            hits: usize::from(flag && cc),
-            flagged: usize::from(flag),
-            cc: usize::from(cc),
-        };
-        flags.into_iter().zip(cc).map(of_test).sum()
+        let mut counts = Self::default();
+        for (flag, &cc) in flags.into_iter().zip(cc) {
+            counts.hits += usize::from(flag && cc);
+            counts.flagged += usize::from(flag);
+            counts.cc += usize::from(cc);
+        }
+        counts
     }
 
     pub fn precision(self) -> f64 {
@@ -101,13 +102,11 @@ impl Flags {
     }
 }
 
-impl Sum for Flags {
-    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
-        all.fold(Self::default(), |sum, one| Self {
-            hits: sum.hits + one.hits,
-            flagged: sum.flagged + one.flagged,
-            cc: sum.cc + one.cc,
-        })
+impl AddAssign for Flags {
+    fn add_assign(&mut self, other: Self) {
+        self.hits += other.hits;
+        self.flagged += other.flagged;
+        self.cc += other.cc;
     }
 }
 
@@ -130,11 +129,11 @@ impl FlagSummary {
     pub fn new<'a>(bugs: impl IntoIterator<Item = (&'a str, Flags)>) -> Self {
         let bugs: Vec<_> = bugs.into_iter().collect();
         let mut projects: BTreeMap<String, Flags> = BTreeMap::new();
+        let mut pooled = Flags::default();
         for &(project, flags) in &bugs {
-            let sum = projects.entry(project.to_owned()).or_default();
-            *sum = [*sum, flags].into_iter().sum();
+            *projects.entry(project.to_owned()).or_default() += flags;
+            pooled += flags;
         }
-        let pooled: Flags = projects.values().copied().sum();
         let with_cc = bugs.iter().filter(|bug| bug.1.cc > 0);
         Self {
             precision: pooled.precision(),

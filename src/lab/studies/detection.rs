@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use super::protocol::Split;
 use super::report::{Section, StudyReport};
-use super::{StudyOptions, plot, tricoco};
+use super::{StudyOptions, given_or, plot, tricoco};
 use crate::detect::DetectorName;
+use crate::lab::cache::lazily;
 use crate::lab::corpus::Entry;
 use crate::lab::harness::{Harness, Subject, Surveyed};
 use crate::lab::metrics::{FlagSummary, Flags, mean, percent};
@@ -46,11 +47,7 @@ impl<'a> Study<'a> {
         options: &'a StudyOptions,
         shares: &[f64],
     ) -> Result<Self> {
-        let detectors = if options.detectors.is_empty() {
-            detectors::ALL.to_vec()
-        } else {
-            options.detectors.clone()
-        };
+        let detectors = given_or(&options.detectors, &detectors::ALL).to_vec();
         ensure!(
             detectors.iter().all(|name| detectors::ALL.contains(name)),
             "--detectors takes neuralccd, mlcci, core and tricoco"
@@ -104,52 +101,42 @@ impl<'a> Study<'a> {
         detector: DetectorName,
         share: (usize, f64),
     ) -> Result<Vec<AtThresholds<FlagSummary>>> {
-        let mut flags =
-            vec![vec![[Flags::default(); 2]; self.bugs.len()]; self.options.augmenters().len()];
+        let augmenters = self.options.augmenters().len();
+        // Every CC test counts from the start, so that one that is no candidate counts as missed.
+        let unflagged = |bug: &Surveyed<BugData>| Flags {
+            cc: bug.facts.cc,
+            ..Flags::default()
+        };
+        let unflagged: Vec<Flags> = self.bugs.iter().map(unflagged).collect();
+        let mut flags = vec![[unflagged.clone(), unflagged]; augmenters];
+        let mut add = |augmenter: usize, bug: usize, found: AtThresholds<Flags>| {
+            for (bugs, found) in flags[augmenter].iter_mut().zip(found) {
+                bugs[bug] += Flags { cc: 0, ..found };
+            }
+        };
         if let Some(index) = self.trained.iter().position(|&name| name == detector) {
-            let bar = progress::bar(
-                &format!("Training {}", value_name(&detector)),
-                self.splits.len(),
-            );
-            let measured = self
-                .splits
-                .par_iter()
-                .map(|split| self.measure_split(split, index, share.1));
+            let message = format!("Training {}", value_name(&detector));
+            let bar = progress::bar(&message, self.splits.len());
+            let splits = self.splits.par_iter();
+            let measured = splits.map(|split| self.measure_split(split, index, share.1));
             let measured: Vec<_> = measured.inspect(|_| bar.inc(1)).collect::<Result<_>>()?;
-            for (split, measured) in self.splits.iter().zip(measured) {
-                for (flags, measured) in flags.iter_mut().zip(measured) {
-                    for (&bug, measured) in split.bugs.test.iter().zip(measured) {
-                        flags[bug] =
-                            [0, 1].map(|at| [flags[bug][at], measured[at]].into_iter().sum());
+            for (split, by_augmenter) in self.splits.iter().zip(measured) {
+                for (augmenter, by_bug) in by_augmenter.into_iter().enumerate() {
+                    for (&bug, found) in split.bugs.test.iter().zip(by_bug) {
+                        add(augmenter, bug, found);
                     }
                 }
             }
         } else {
-            for (augmenter, flags) in flags.iter_mut().enumerate() {
-                *flags = self
-                    .bugs
-                    .iter()
-                    .map(|bug| [bug.found.tricoco[share.0][augmenter]; 2])
-                    .collect();
+            for (index, bug) in self.bugs.iter().enumerate() {
+                for (augmenter, &found) in bug.found.tricoco[share.0].iter().enumerate() {
+                    add(augmenter, index, [found; 2]);
+                }
             }
         }
-        // A CC test that is no candidate counts as missed.
-        let summary = |flags: &[AtThresholds<Flags>], at: usize| {
-            let bugs = self.bugs.iter().zip(flags);
-            FlagSummary::new(bugs.map(|(bug, flags)| {
-                (
-                    bug.entry.project(),
-                    Flags {
-                        cc: bug.facts.cc,
-                        ..flags[at]
-                    },
-                )
-            }))
-        };
-        Ok(flags
-            .iter()
-            .map(|flags| [0, 1].map(|at| summary(flags, at)))
-            .collect())
+        let projects = || self.bugs.iter().map(|bug| bug.entry.project());
+        let summary = |flags: Vec<Flags>| FlagSummary::new(projects().zip(flags));
+        Ok(flags.into_iter().map(|both| both.map(summary)).collect())
     }
 
     /// The flags for each augmenter and held-out bug. Everything is fitted to the training set alone.
@@ -159,28 +146,17 @@ impl<'a> Study<'a> {
         index: usize,
         share: f64,
     ) -> Result<Vec<Vec<AtThresholds<Flags>>>> {
-        let (detector, encoding, seed) = (
-            self.trained[index],
-            self.options.features,
-            self.harness.seed,
-        );
+        let Harness { cache, seed, .. } = self.harness;
+        let (detector, encoding, seed) = (self.trained[index], self.options.features, *seed);
         let target = split.part.map_or(Target::OtherBugs, |_| Target::SameBug);
-        let keys = |bugs: &[usize]| {
-            bugs.iter()
-                .map(|&bug| &*self.bugs[bug].key)
-                .collect::<Vec<_>>()
-        };
+        let keys = |bugs: &[usize]| Vec::from_iter(bugs.iter().map(|&bug| &self.bugs[bug].key));
         let bugs = (keys(&split.bugs.train), keys(&split.bugs.test), split.part);
         let key = format!(
             "{bugs:?} {encoding:?} {share} {seed} {}",
             self.encoder_sha256
         );
         let prepare = || -> Result<Option<(Balancer, Vec<LabelledTests>)>> {
-            let bugs: Vec<&LabelledTests> = self
-                .bugs
-                .iter()
-                .map(|bug| &bug.found.examples[index])
-                .collect();
+            let bugs = Vec::from_iter(self.bugs.iter().map(|bug| &bug.found.examples[index]));
             let (training, held_out) = split.examples(&bugs, seed);
             let LabelledTests { rows, is_cc } =
                 training.at_most((training.len() as f64 * share).ceil() as usize, seed);
@@ -200,34 +176,20 @@ impl<'a> Study<'a> {
         };
         let mut prepared = None;
         let measure = |&augmenter: &Augmenter| {
-            self.harness.cache.remember(
-                &value_name(&detector),
-                &format!("{key} {augmenter:?}"),
-                || {
-                    let prepared = match &mut prepared {
-                        Some(prepared) => prepared,
-                        None => prepared.insert(prepare()?),
-                    };
-                    let Some((balancer, held_out)) = prepared else {
-                        return Ok(Vec::new());
-                    };
-                    let classifier = Classifier::fit(
-                        detector,
-                        target,
-                        &balancer.balance(augmenter)?,
-                        augmenter.aligns(),
-                        seed,
-                    )?;
-                    let flags = |LabelledTests { rows, is_cc }: &LabelledTests| {
-                        let probabilities = classifier.probabilities(rows)?;
-                        let above = |threshold: f32| {
-                            Flags::new(probabilities.iter().map(|&p| p > threshold), is_cc)
-                        };
-                        Ok([classifier.threshold, EVEN_ODDS].map(above))
-                    };
-                    held_out.iter().map(flags).collect()
-                },
-            )
+            let key = format!("{key} {augmenter:?}");
+            cache.remember(&value_name(&detector), &key, || {
+                let Some((balancer, held_out)) = lazily(&mut prepared, prepare)? else {
+                    return Ok(Vec::new());
+                };
+                let (classes, aligned) = (balancer.balance(augmenter)?, augmenter.aligns());
+                let classifier = Classifier::fit(detector, target, &classes, aligned, seed)?;
+                let flags = |LabelledTests { rows, is_cc }: &LabelledTests| {
+                    let found = classifier.probabilities(rows)?;
+                    let above = |limit: f32| Flags::new(found.iter().map(|&p| p > limit), is_cc);
+                    Ok([classifier.threshold, EVEN_ODDS].map(above))
+                };
+                held_out.iter().map(flags).collect()
+            })
         };
         self.options.augmenters().iter().map(measure).collect()
     }

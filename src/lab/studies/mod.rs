@@ -90,12 +90,16 @@ pub struct StudyOptions {
 
 impl StudyOptions {
     fn augmenters(&self) -> &[Augmenter] {
-        match self.study {
-            _ if !self.augmenters.is_empty() => &self.augmenters,
+        let default = match self.study {
             Some(StudyName::Detectors) => Augmenter::value_variants(),
             _ => &[Augmenter::None, Augmenter::Defacc],
-        }
+        };
+        given_or(&self.augmenters, default)
     }
+}
+
+fn given_or<'a, T>(given: &'a [T], default: &'a [T]) -> &'a [T] {
+    if given.is_empty() { default } else { given }
 }
 
 /// Runs the chosen study, if one is, and writes its tables and plot to `--results`.

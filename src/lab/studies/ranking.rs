@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 
 use super::report::StudyReport;
 use super::wilcoxon::{self, Wilcoxon};
-use super::{StudyOptions, plot, tricoco};
+use super::{StudyOptions, given_or, plot, tricoco};
 use crate::detect::Detection;
+use crate::lab::cache::lazily;
 use crate::lab::harness::{Harness, Subject};
 use crate::lab::metrics::{RankSummary, Ranks, mean};
 use crate::lab::table::{MarkdownTable, decimals};
@@ -40,58 +41,38 @@ fn ranks(
     let options = PaperOptions::with_seed(*seed);
     let mut loaded = None;
     let mut rank = |name: RankerName, (treatment, flags): Treatment| {
-        let flags = flags.map(|augmenter| {
-            flagged[augmenter]
-                .iter()
-                .map(|test| test.0)
-                .collect::<Vec<_>>()
-        });
+        let flags = flags.map(|at| Vec::from_iter(flagged[at].iter().map(|test| test.0)));
         // Equal labels are ranked once, whichever augmenter they come from.
         let (treatment, flags) = match flags {
             Some(flags) if flags.is_empty() => (CcTreatment::Keep, None),
             flags => (treatment, flags),
         };
-        cache.remember(
-            "ranks",
-            &format!("{} {name:?} {treatment:?} {flags:?} {seed}", subject.key),
-            || {
-                let (case, answer) = match &mut loaded {
-                    Some(loaded) => loaded,
-                    None => loaded.insert(subject.case()?),
-                };
-                let mut is_flagged = answer.cc.clone();
-                if let Some(flags) = &flags {
-                    is_flagged.fill(false);
-                    flags.iter().for_each(|&test| is_flagged[test] = true);
-                }
-                let detection = Detection {
-                    probabilities: is_flagged.into_iter().map(f64::from).collect(),
-                    threshold: 0.5,
-                };
-                let labels = Labels::new(&case.matrix, &detection, treatment);
-                let scores = match Formula::named(name) {
-                    Some(formula) => formula.score(case, &labels)?,
-                    None => papers::ranker(name, &options)?.score(case, &labels)?,
-                };
-                Ok(Ranks::new(&scores, &answer.faulty))
-            },
-        )
+        let key = format!("{} {name:?} {treatment:?} {flags:?} {seed}", subject.key);
+        cache.remember("ranks", &key, || {
+            let (case, answer) = lazily(&mut loaded, || subject.case())?;
+            let mut is_flagged = answer.cc.clone();
+            if let Some(flags) = &flags {
+                is_flagged.fill(false);
+                flags.iter().for_each(|&test| is_flagged[test] = true);
+            }
+            let detection = Detection {
+                probabilities: is_flagged.into_iter().map(f64::from).collect(),
+                threshold: 0.5,
+            };
+            let labels = Labels::new(&case.matrix, &detection, treatment);
+            let scores = match Formula::named(name) {
+                Some(formula) => formula.score(case, &labels)?,
+                None => papers::ranker(name, &options)?.score(case, &labels)?,
+            };
+            Ok(Ranks::new(&scores, &answer.faulty))
+        })
     };
-    let of_ranker = |&name: &RankerName| {
-        treatments
-            .iter()
-            .map(|&treatment| rank(name, treatment))
-            .collect()
-    };
+    let of_ranker = |&name: &RankerName| treatments.iter().map(|&t| rank(name, t)).collect();
     rankers.iter().map(of_ranker).collect()
 }
 
 pub fn run(harness: &Harness, options: &StudyOptions) -> Result<StudyReport> {
-    let rankers = if options.rankers.is_empty() {
-        &RANKERS[..]
-    } else {
-        &options.rankers
-    };
+    let rankers = given_or(&options.rankers, &RANKERS);
     ensure!(
         !rankers.contains(&RankerName::Fused),
         "--rankers takes formulas and per-run networks, which `fused` is not"
@@ -99,12 +80,8 @@ pub fn run(harness: &Harness, options: &StudyOptions) -> Result<StudyReport> {
     let augmenters = options.augmenters();
     let mut treatments: Vec<Treatment> = vec![(CcTreatment::Keep, None)];
     for treatment in [CcTreatment::Relabel, CcTreatment::Trim] {
-        treatments.extend(
-            (0..augmenters.len())
-                .map(Some)
-                .chain([None])
-                .map(|flags| (treatment, flags)),
-        );
+        let sources = (0..augmenters.len()).map(Some).chain([None]);
+        treatments.extend(sources.map(|flags| (treatment, flags)));
     }
     let name = |&(treatment, flags): &Treatment| match (treatment, flags) {
         (CcTreatment::Keep, _) => value_name(&treatment),
@@ -125,12 +102,8 @@ pub fn run(harness: &Harness, options: &StudyOptions) -> Result<StudyReport> {
     for (ranker, ranker_name) in rankers.iter().map(value_name).enumerate() {
         let column = |treatment: usize| bugs.iter().map(move |bug| bug.found[ranker][treatment]);
         let test = |new: usize, old: usize| {
-            Wilcoxon::new(
-                column(new)
-                    .zip(column(old))
-                    .map(|(new, old)| new.average - old.average)
-                    .collect(),
-            )
+            let pairs = column(new).zip(column(old));
+            Wilcoxon::new(pairs.map(|(new, old)| new.average - old.average).collect())
         };
         let mut table = new_table(&[
             "Treatment, flags",

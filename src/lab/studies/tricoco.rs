@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::lab::cache::lazily;
 use crate::lab::harness::{Harness, Subject};
 use crate::papers::augment::Augmenter;
 use crate::papers::detectors::tricoco::FirstPass;
@@ -17,13 +18,10 @@ pub fn flagged(
     let with_augmenter = |&augmenter: &Augmenter| {
         let key = format!("{} {augmenter:?} {share} {seed}", subject.key);
         cache.remember("tricoco", &key, || {
-            let (first_pass, is_cc) = match &mut started {
-                Some(started) => started,
-                None => {
-                    let (case, answer) = subject.case()?;
-                    started.insert((FirstPass::new(&case.matrix, share, *seed)?, answer.cc))
-                }
-            };
+            let (first_pass, is_cc) = lazily(&mut started, || {
+                let (case, answer) = subject.case()?;
+                Ok((FirstPass::new(&case.matrix, share, *seed)?, answer.cc))
+            })?;
             let detection = first_pass.detect(augmenter)?;
             let flagged = detection.flags().enumerate().filter(|test| test.1);
             Ok(flagged.map(|(test, _)| (test, is_cc[test])).collect())
