@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use faultline::repo::Change;
-use faultline::spectrum::trace::Trace;
-use faultline::spectrum::{self, Spectrum};
+use faultline::data::trace::Trace;
+use faultline::data::{Change, Spectrum};
+use faultline::formats::spectrum_file;
 use faultline::{import, text};
 
 const RESULTS: &[u8] = include_bytes!("seeds/junit");
@@ -22,7 +22,7 @@ pub fn parse(target: &str, bytes: &[u8], folder: &Path) -> bool {
                 .count()
                 > 0;
         }
-        "spectrum" => return spectrum::file::read_from(bytes).map(check).is_ok(),
+        "spectrum" => return spectrum_file::read_from(bytes).map(check).is_ok(),
         "junit" => vec![("results.xml", bytes), ("total", COVERAGE)],
         "gzoltar" => {
             let mut parts = bytes.splitn(3, |&byte| byte == b'~');
@@ -43,8 +43,8 @@ pub fn parse(target: &str, bytes: &[u8], folder: &Path) -> bool {
 /// The strict reader of spectrum files must take back whatever another reader has accepted.
 fn check(spectrum: Spectrum) {
     let mut file = Vec::new();
-    spectrum::file::write_to(&spectrum, &mut file).unwrap();
-    let again = spectrum::file::read_from(&file[..]).unwrap();
+    spectrum_file::write_to(&spectrum, &mut file).unwrap();
+    let again = spectrum_file::read_from(&file[..]).unwrap();
     assert_eq!(again.program.lines, spectrum.program.lines);
     assert_eq!(again.tests.len(), spectrum.tests.len());
     for (again, test) in again.tests.iter().zip(&spectrum.tests) {

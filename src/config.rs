@@ -6,10 +6,8 @@ use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
-use crate::detect::DetectorName;
-use crate::rank::{CcTreatment, RankerName};
+use crate::data::{CcTreatment, DetectorName, RankerName, SourceFile, Spectrum, Test};
 use crate::repo::Sources;
-use crate::spectrum::{SourceFile, Spectrum, Test};
 use crate::text;
 
 pub const FILE_NAME: &str = "faultline.toml";

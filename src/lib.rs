@@ -2,24 +2,22 @@
 //!
 //! `docs/architecture.md` maps the modules. The library serves the binary and its tests; it is no stable API.
 
-pub mod analysis;
+pub mod build;
 pub mod cli;
 pub mod config;
-pub mod detect;
-pub mod evidence;
+pub mod data;
 pub mod files;
-pub mod fused;
+pub mod formats;
 pub mod github;
 pub mod import;
 pub mod init;
 mod lab;
+pub mod locate;
 pub mod nn;
 pub mod papers;
 pub mod progress;
-pub mod rank;
 pub mod record;
 pub mod repo;
 pub mod report;
 pub mod secrets;
-pub mod spectrum;
 pub mod text;

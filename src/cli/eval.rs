@@ -7,13 +7,13 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::train::Fitting;
-use crate::fused::Model;
 use crate::lab::corpus::{Entry, Selection};
 use crate::lab::evaluation::Evaluation;
 use crate::lab::folds;
 use crate::lab::harness::Harness;
 use crate::lab::studies::{self, StudyOptions};
 use crate::lab::train::fused::starting_model;
+use crate::locate::fused::Model;
 
 /// Measure models on a corpus of known faults
 #[derive(clap::Args)]

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::inputs::{self, Inputs};
 use crate::config::Config;
+use crate::data::Outcome;
+use crate::formats::spectrum_file;
 use crate::repo::{Checkout, Fix, Sources};
-use crate::spectrum::{self, Outcome};
 use crate::text::{self, count};
 
 /// Write what `analyze` would read as one spectrum file, or as a corpus entry to train on
@@ -51,7 +52,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
                 !args.to.is_dir(),
                 "cannot write {to}: it is a folder, and --to names a file"
             );
-            spectrum::file::write(&spectrum, &args.to)?;
+            spectrum_file::write(&spectrum, &args.to)?;
             count(spectrum.program.lines.len(), "line")
         }
         Some(revision) => {

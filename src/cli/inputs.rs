@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::data::Spectrum;
 use crate::repo::Snapshot;
-use crate::spectrum::Spectrum;
 use crate::{import, progress, record};
 
 #[derive(clap::Args)]

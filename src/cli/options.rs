@@ -3,9 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::detect::DetectorName;
+use crate::data::{CcTreatment, DetectorName, RankerName};
 use crate::papers::PaperOptions;
-use crate::rank::{CcTreatment, RankerName};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct ReportOptions {

@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use super::options::ReportOptions;
 use super::session::{Build, Session};
 use super::{inputs, print_error};
-use crate::record::{self, BuildCommand, Run};
+use crate::build::BuildCommand;
+use crate::record::{self, Run};
 
 /// Run a Maven or Gradle command, recording its tests, and report on the failures
 #[derive(clap::Args)]

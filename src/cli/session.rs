@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::options::{Format, ReportOptions};
-use crate::analysis::{self, Analysis, Choices, Engine, Setting};
 use crate::config::Config;
+use crate::data::{Change, Spectrum};
+use crate::locate::{self, Analysis, Choices, Engine, Setting};
 use crate::progress;
-use crate::repo::{Change, Checkout, Snapshot, Sources};
+use crate::repo::{Checkout, Snapshot, Sources};
 use crate::report::folder::{self, Folder};
 use crate::report::{Report, Status, terminal};
-use crate::spectrum::Spectrum;
 
 const SHOWN_LINES: usize = 5;
 
@@ -101,7 +101,7 @@ impl Session {
     ) -> Result<()> {
         let mut sources = Sources::new(self.repository(), &self.build_root);
         self.config.narrow(&mut spectrum, &sources);
-        let report = analysis::outcomes(&spectrum, &self.config, matches!(build, Build::Failed));
+        let report = locate::outcomes(&spectrum, &self.config, matches!(build, Build::Failed));
         let mut report = self.described(report);
         if report.status != Status::Red {
             return self.publish(&report, None);
@@ -118,7 +118,7 @@ impl Session {
             change: &change,
             shown: top.map_or(SHOWN_LINES, usize::from),
         };
-        let analysis = analysis::analyze(&spectrum, report, &self.engine, &setting)?;
+        let analysis = locate::analyze(&spectrum, report, &self.engine, &setting)?;
         drop(spinner);
         self.publish(&analysis.report, Some(&analysis))?;
         // The process ends next, which frees a large spectrum faster than dropping it does.

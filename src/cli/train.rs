@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use crate::detect::DetectorName;
+use crate::data::DetectorName;
 use crate::lab::corpus::{Entry, Selection};
 use crate::lab::harness::Harness;
 use crate::lab::train::fused::{self, Start};

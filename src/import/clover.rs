@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::collect::{Collector, Function, Hits, Listing, Repeats, coverage};
-use super::input::{Bytes, hit_count, line_number};
-use super::xml::Xml;
+use crate::formats::input::{Bytes, hit_count, line_number};
+use crate::formats::xml::Xml;
 use crate::text;
 
 pub fn read(bytes: Bytes, names: Vec<String>, collector: &mut Collector) -> Result<()> {

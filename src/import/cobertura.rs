@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Function, Hits, ListedLine, Listing, Repeats, coverage};
-use super::input::{Bytes, hit_count, line_number};
-use super::xml::Xml;
+use crate::formats::input::{Bytes, hit_count, line_number};
+use crate::formats::xml::Xml;
 
 pub fn read(bytes: Bytes, names: Vec<String>, collector: &mut Collector) -> Result<()> {
     let mut hits = Hits::new();

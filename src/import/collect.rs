@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::input::{MAX_SOURCE_LINES, MAX_TESTS, is_absolute, normal_path};
-use crate::spectrum::{Coverage, Method, Program, ProgramBuilder, SourceFile, Test};
+use crate::data::{Coverage, Method, Program, ProgramBuilder, SourceFile, Test};
+use crate::formats::input::{MAX_SOURCE_LINES, MAX_TESTS, is_absolute, normal_path};
 
 pub const MAX_LISTED: usize = 1_000_000;
 const MAX_COUNT: u64 = 1 << 63;

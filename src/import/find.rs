@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::xml::Xml;
-use super::{gzoltar, input, junit};
-use crate::{record, spectrum, text};
+use super::gzoltar;
+use crate::formats::xml::Xml;
+use crate::formats::{input, junit, spectrum_file};
+use crate::{record, text};
 
 const HEAD_BYTES: u64 = 8 << 10;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
@@ -166,7 +167,7 @@ pub fn kind_of(path: &Path) -> Result<Kind> {
 
 fn kind_of_json(head: &str) -> Kind {
     let has = |key: &str| head.contains(&format!("\"{key}\""));
-    if has(spectrum::file::FORMAT) {
+    if has(spectrum_file::FORMAT) {
         Kind::Spectrum
     } else if has("uniformPath") || has("coveredLines") {
         Kind::Teamscale

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::collect::{Collector, Function, Hits, ListedLine, Listing, Repeats, coverage};
-use super::input::{self, Bytes};
+use crate::formats::input::{self, Bytes};
 
 #[derive(Deserialize)]
 struct Document {

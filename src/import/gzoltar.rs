@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 use super::find::{self, Kind};
-use super::input::{self, Bytes, MAX_SOURCE_LINES, MAX_TESTS};
-use crate::spectrum::{
+use crate::data::{
     Coverage, Method, Outcome, Program, ProgramBuilder, Renumbering, SourceFile, Spectrum, Test,
 };
+use crate::formats::input::{self, Bytes, MAX_SOURCE_LINES, MAX_TESTS};
 use crate::text;
 
 const TEST_ROW: &str = "a test's row must read like `shop.CartTest#total,PASS,1200,`";

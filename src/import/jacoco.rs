@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Function, Hits, Listing, MAX_LISTED, Repeats, coverage};
-use super::input::{Bytes, hit_count, line_number};
-use super::xml::Xml;
+use crate::formats::input::{Bytes, hit_count, line_number};
+use crate::formats::xml::Xml;
 
 pub fn read(bytes: Bytes, mut names: Vec<String>, collector: &mut Collector) -> Result<()> {
     let mut hits = Hits::new();

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Function, Hits, Listing, Repeats, coverage};
-use super::input::{self, Bytes, MAX_TESTS, hit_count, line_number};
-use crate::spectrum::Coverage;
+use crate::data::Coverage;
+use crate::formats::input::{self, Bytes, MAX_TESTS, hit_count, line_number};
 
 pub fn read(bytes: Bytes, file_names: Vec<String>, collector: &mut Collector) -> Result<()> {
     let mut tracefile = Tracefile::default();

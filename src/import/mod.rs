@@ -6,14 +6,11 @@ mod collect;
 mod find;
 mod gcov;
 mod gzoltar;
-mod input;
 mod jacoco;
-pub mod junit;
 mod lcov;
 mod outcomes;
 mod reports;
 mod teamscale;
-mod xml;
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -23,9 +20,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::find::{Found, Kind};
+use crate::data::{self, Shard, Spectrum};
+use crate::formats::input;
+use crate::formats::spectrum_file::{LastHeader, read_shard};
 use crate::record;
-use crate::spectrum::file::{LastHeader, read_shard};
-use crate::spectrum::{self, Shard, Spectrum};
 use crate::text::{self, count};
 
 const HOW_TO_RECORD: &str =
@@ -81,7 +79,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
     if shards.is_empty() {
         return Err(nothing_to_read(paths, &found, &problems));
     }
-    let mut spectrum = spectrum::merge(shards)?;
+    let mut spectrum = data::merge(shards)?;
     spectrum
         .notices
         .extend(problems.iter().map(|problem| sentence(problem)));

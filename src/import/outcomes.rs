@@ -5,9 +5,9 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collect::{Repeats, coverage};
-use super::junit::{self, Case};
 use super::listed;
-use crate::spectrum::{Coverage, Outcome, Test};
+use crate::data::{Coverage, Outcome, Test};
+use crate::formats::junit::{self, Case};
 use crate::text::count;
 
 /// Coverage, with the names that its test might go by.

@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 use super::collect::{Collector, Identity};
 use super::find::{Found, Kind};
 use super::outcomes::{self, Unmatched};
-use super::{HOW_TO_RECORD, clover, cobertura, gcov, input, jacoco, lcov, listed, teamscale};
+use super::{HOW_TO_RECORD, clover, cobertura, gcov, jacoco, lcov, listed, teamscale};
+use crate::data::{Outcome, Spectrum, Test};
+use crate::formats::input;
 use crate::progress;
-use crate::spectrum::{Outcome, Spectrum, Test};
 use crate::text::count;
 
 /// Files are read in this many parts whatever the number of threads, so that the result is the same everywhere.

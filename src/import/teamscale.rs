@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::collect::{Collector, Hits, Identity, Listing};
-use super::input::{self, Bytes, line_number};
-use crate::spectrum::{Coverage, Outcome, Spectrum, Test};
+use crate::data::{Coverage, Outcome, Spectrum, Test};
+use crate::formats::input::{self, Bytes, line_number};
 
 /// A range stands for many lines in a few bytes, so sizes are checked before any is spelled out.
 const MAX_ENTRIES: u64 = 500_000_000;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Block, Comment, Edit, Plan, Step};
-use crate::record::tools;
+use crate::build::tools;
 
 const SCRIPT: &str = "gradle/faultline.gradle";
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::{Edit, Plan, Step};
-use crate::record::tools;
+use crate::build::tools;
 use crate::text;
 
 const EXTENSION: &str = ".mvn/faultline-maven.jar";

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use rand::{Rng, RngExt};
 
-use crate::analysis::Case;
-use crate::repo::{Change, ChangedFile, Hunk};
-use crate::spectrum::SourceFile;
+use crate::data::{Change, ChangedFile, Hunk, SourceFile};
+use crate::locate::Case;
 
 const MAX_METHODS: usize = 24;
 

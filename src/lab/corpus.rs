@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::Case;
-use crate::repo::{Change, Sources};
-use crate::spectrum::{self, Matrix, Spectrum};
+use crate::data::{self, Change, Matrix, Spectrum};
+use crate::formats::spectrum_file;
+use crate::locate::Case;
+use crate::repo::Sources;
 use crate::text;
 
 pub const TRUTH_FILE: &str = "truth.json";
@@ -127,7 +128,7 @@ impl Entry {
     }
 
     pub fn load(&self) -> Result<Bug<'_>> {
-        let spectrum = spectrum::file::read(&self.folder.join(SPECTRUM_FILE))?;
+        let spectrum = spectrum_file::read(&self.folder.join(SPECTRUM_FILE))?;
         let program = &spectrum.program;
         let of_fault = |fault: &FaultyLine| -> Vec<u32> {
             let files = (0..).zip(&program.files);
@@ -183,7 +184,7 @@ impl Bug<'_> {
         let matrix = Matrix::of_tests(&self.spectrum, |test| {
             let test = &self.spectrum.tests[test];
             let outer = test.class.split('$').next().unwrap_or_default();
-            test.outcome == spectrum::Outcome::Failed
+            test.outcome == data::Outcome::Failed
                 || classes.contains(test.class.as_str())
                 || classes.contains(outer)
         });

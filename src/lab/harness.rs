@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::corpus::{Answer, Bug, Entry};
-use crate::analysis::Case;
+use crate::locate::Case;
 use crate::nn::Random;
 use crate::progress;
 

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
+use crate::data::Matrix;
+use crate::locate::rank::formula::{Formula, Tally};
+use crate::locate::rank::{Labels, best_first};
 use crate::nn::Rows;
-use crate::rank::formula::{Formula, Tally};
-use crate::rank::{Labels, best_first};
-use crate::spectrum::Matrix;
 
 const NO_GROUP: u32 = u32::MAX;
 
@@ -175,8 +175,8 @@ fn mix(value: u64) -> u64 {
 
 /// One file with a line per count, and a test per row. The first `failing` tests fail.
 #[cfg(test)]
-pub fn spectrum_of(failing: usize, counts: &[&[u64]]) -> crate::spectrum::Spectrum {
-    use crate::spectrum::*;
+pub fn spectrum_of(failing: usize, counts: &[&[u64]]) -> crate::data::Spectrum {
+    use crate::data::*;
     let mut builder = ProgramBuilder::default();
     let file = builder.file(SourceFile::new("shop/Cart.java"));
     let method = builder.method(Method {

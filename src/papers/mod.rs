@@ -13,9 +13,10 @@ use anyhow::{Context, Result};
 use self::grid::Cells;
 use self::networks::PerRun;
 use self::networks::blocks::VirtualTests;
-use crate::detect::{Detector, DetectorName};
+use crate::data::{DetectorName, RankerName};
+use crate::locate::detect::Detector;
+use crate::locate::rank::Ranker;
 use crate::nn::ModelFile;
-use crate::rank::{Ranker, RankerName};
 
 const HEADING: &str = "Systems of the papers";
 

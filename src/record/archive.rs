@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::wire::{self, Reader};
 use crate::files;
+use crate::formats::wire::{self, Reader};
 
 pub const MAGIC: &[u8] = b"faultline-recording\n";
 const FILE_NAME: &str = "faultline.recording";

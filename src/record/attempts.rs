@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::jvm::{End, Jvm, Kind, Scope, Verdict};
-use crate::spectrum::{Disagreements, Outcome, Test};
+use crate::data::{Disagreements, Outcome, Test};
 
 /// The attempt whose coverage stands for a test.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::jvm::Jvm;
-use super::wire::Reader;
-use crate::spectrum::{Method, Program, ProgramBuilder, SourceFile};
+use crate::data::{Method, Program, ProgramBuilder, SourceFile};
+use crate::formats::wire::Reader;
 
 /// What the numbers in one JVM's counts mean. A class is known by its index in `classes`.
 #[derive(Default)]

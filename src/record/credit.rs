@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::attempts::Origin;
 use super::classes::Layout;
 use super::jvm::{Jvm, Kind, Scope, Verdict};
-use crate::spectrum::trace::Trace;
-use crate::spectrum::{Coverage, Order, Outcome, Test};
+use crate::data::trace::Trace;
+use crate::data::{Coverage, Order, Outcome, Test};
 use crate::text::{count, thousands};
 
 /// The agent's clock counts steps above this many bits.

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::gaps::listed;
-use crate::import::junit;
-use crate::spectrum::{Outcome, Test};
+use crate::data::{Outcome, Test};
+use crate::formats::junit;
 use crate::text::{self, count};
 
 /// Of all the builds of a run, which are several if a script started them.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::archive::Part;
-use super::wire::Reader;
+use crate::formats::wire::Reader;
 
 const VERSION: u64 = 1;
 const MAX_DEPTH: u16 = 1000;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use super::jvm::tag;
-use super::wire::{self, Reader};
+use crate::formats::wire::{self, Reader};
 use crate::secrets::{self, Names};
 
 /// A record of one byte that is not there, which readers take for a cut.

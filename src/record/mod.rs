@@ -1,7 +1,6 @@
 //! Attaches to Maven and Gradle, and reads what the agent recorded. `docs/recording.md` describes both.
 
 mod archive;
-mod attach;
 mod attempts;
 mod classes;
 mod credit;
@@ -12,8 +11,6 @@ mod masking;
 mod run;
 #[cfg(test)]
 mod tests;
-pub mod tools;
-mod wire;
 
 use std::path::{Path, PathBuf};
 
@@ -21,12 +18,11 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 pub use archive::{is_in, remove_earlier};
-pub use attach::BuildCommand;
 pub use run::{Harvest, Run};
 
 use self::archive::Part;
 use self::jvm::Jvm;
-use crate::spectrum::{Outcome, Shard, Spectrum};
+use crate::data::{Outcome, Shard, Spectrum};
 
 /// Whether `import` should hand this file, which begins with `head`, to [`read`].
 pub fn is_recording(_path: &Path, head: &[u8]) -> bool {

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::archive::{self, Part};
 use super::journal::Journal;
-use super::tools::{self, Tools};
 use super::{Detail, assemble, gaps, masking};
+use crate::build::tools::{self, Tools};
+use crate::data::Spectrum;
 use crate::secrets::{self, Names};
-use crate::spectrum::Spectrum;
 
 const FOLDER_PREFIX: &str = "faultline-run-";
 /// Tells builds where the agent is. Its age is the run's.

@@ -5,9 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::archive::{self, Part};
 use super::jvm::tag;
-use super::wire::{self, Reader};
 use super::{Detail, assemble, spectrum_of};
-use crate::spectrum::{Outcome, Spectrum};
+use crate::data::{Outcome, Spectrum};
+use crate::formats::wire::{self, Reader};
 
 /// Of `tests/projects/frameworks`, as release 0.1 wrote it.
 const STORED: &[u8] = include_bytes!("../../tests/formats/version-1.recording");

@@ -6,7 +6,8 @@ use anyhow::Result;
 use git2::{DiffOptions, Patch};
 use regex::{Captures, Regex};
 
-use super::{Hunk, is_code};
+use super::is_code;
+use crate::data::Hunk;
 
 /// Comments, in which a quote starts nothing; text blocks; and literals of one line.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 use rustc_hash::FxHashSet;
 
-use super::{Change, ChangedFile, Hunk, Sources, is_code};
+use super::{Sources, is_code};
+use crate::data::{Change, ChangedFile, Hunk};
 use crate::text;
 
 const MAX_DIFF_BYTES: u64 = 512 << 20;

@@ -6,9 +6,10 @@ use std::path::{Component, Path};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{Checkout, Hunk, Sources};
+use super::{Checkout, Sources};
+use crate::data::{self, Hunk, Matrix, Spectrum};
 use crate::files;
-use crate::spectrum::{self, Matrix, Spectrum};
+use crate::formats::spectrum_file;
 
 const TRUTH: &str = "truth.json";
 /// Where a fix only adds code, a line this near to it can stand for the fault.
@@ -83,7 +84,7 @@ impl<'a> Fix<'a> {
             .iter()
             .map(|&line| program.lines[line as usize].file)
             .collect();
-        let is_relevant = |test: &&spectrum::Test| {
+        let is_relevant = |test: &&data::Test| {
             (test.coverage.lines().iter())
                 .any(|&line| faulty_files.contains(&program.lines[line as usize].file))
         };
@@ -111,7 +112,7 @@ impl<'a> Fix<'a> {
             "relevant_test_classes": relevant,
         });
         files::replace_with(&folder.join(TRUTH), format!("{truth:#}\n"))?;
-        spectrum::file::write(self.spectrum, &folder.join("run.spectrum.jsonl.zst"))?;
+        spectrum_file::write(self.spectrum, &folder.join("run.spectrum.jsonl.zst"))?;
         self.write_sources(&folder.join("source"))
     }
 

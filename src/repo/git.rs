@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use git2::{Commit, Delta, Diff, DiffFindOptions, DiffOptions, Repository};
 
 use super::sources::MAX_SOURCE_BYTES;
-use super::{Change, ChangedFile, Sources, Tested, compare, is_code};
+use super::{Sources, Tested, compare, is_code};
+use crate::data::{Change, ChangedFile};
 use crate::text;
 
 /// How far back the version of a file that ran is looked for.

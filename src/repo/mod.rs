@@ -3,13 +3,11 @@
 mod change;
 mod compare;
 mod diff;
-mod encoding;
 mod fix;
 mod git;
 mod snapshot;
 mod sources;
 
-pub use change::{Change, ChangedFile, Hunk};
 pub use fix::Fix;
 pub use git::Checkout;
 pub use snapshot::Snapshot;

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::{LOST_LINE, Tested};
 use super::{Checkout, Sources, compare, is_code};
+use crate::data::trace::Trace;
+use crate::data::{Outcome, Spectrum};
 use crate::files;
-use crate::spectrum::trace::Trace;
-use crate::spectrum::{Outcome, Spectrum};
 
 const FILE_NAME: &str = ".faultline.snapshot";
 const VERSION: u32 = 1;

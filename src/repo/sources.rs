@@ -6,8 +6,8 @@ use std::sync::{Mutex, OnceLock};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use rustc_hash::FxHashMap;
 
-use super::{Hunk, encoding};
-use crate::spectrum::SourceFile;
+use crate::build::encoding;
+use crate::data::{Hunk, SourceFile};
 use crate::text;
 
 pub(super) const MAX_SOURCE_BYTES: u64 = 8 << 20;

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::ledger::Ledger;
 use super::{Report, html, junit, markdown};
-use crate::analysis::Analysis;
 use crate::files;
+use crate::locate::Analysis;
 
 pub const HTML: &str = "report.html";
 pub const JSON: &str = "report.json";

@@ -11,11 +11,10 @@ use quick_xml::{ElementWriter, Writer};
 use rustc_hash::FxHashMap;
 
 use super::{RankedLine, Report, TestResult, percent};
-use crate::spectrum::Outcome;
-use crate::spectrum::trace::Trace;
+use crate::data::Outcome;
+use crate::data::trace::Trace;
+use crate::formats::junit::OUR_NAME;
 
-/// The root element's name, by which an import knows this file for ours.
-pub const NAME: &str = "faultline report";
 /// Every failure repeats its suspects, so a large `--top` must not multiply the file's size.
 const MAX_SUSPECTS: usize = 10;
 
@@ -61,8 +60,12 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     };
     let mut xml = Writer::new_with_indent(BufWriter::new(out), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    with_totals(xml.create_element("testsuites"), NAME, report.tests.iter())
-        .write_inner_content(|xml| suites.iter().try_for_each(|members| suite(xml, members)))?;
+    with_totals(
+        xml.create_element("testsuites"),
+        OUR_NAME,
+        report.tests.iter(),
+    )
+    .write_inner_content(|xml| suites.iter().try_for_each(|members| suite(xml, members)))?;
     writeln!(xml.get_mut())?;
     Ok(xml.get_mut().flush()?)
 }

@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::detect::DetectorName;
-use crate::rank::{CcTreatment, RankerName};
+use crate::data::{CcTreatment, DetectorName, Outcome, RankerName};
 use crate::secrets;
-use crate::spectrum::Outcome;
 
 pub const VERSION: u32 = 1;
 

@@ -13,7 +13,7 @@ use super::folds::{self, Fold, Grouping};
 use super::harness::Harness;
 use super::train::examples::{self, Example};
 use super::train::fused::{seen_projects, train};
-use crate::fused::Model;
+use crate::locate::fused::Model;
 use crate::progress;
 use figures::Figures;
 

@@ -3,17 +3,18 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::analysis::Case;
-use crate::detect::Detection;
-use crate::evidence::change::Touches;
-use crate::evidence::{self, Groups, Kind, Kinds, Scene, Table};
-use crate::fused::{self, Inference, Model};
+use crate::data::CcTreatment;
 use crate::lab::changes;
 use crate::lab::corpus::{Answer, REGRESSION_DIFF, UNRELATED_DIFF};
 use crate::lab::harness::Subject;
 use crate::lab::metrics::{Flags, Ranks, Reliability};
-use crate::rank::formula::Formula;
-use crate::rank::{CcTreatment, Labels, Ranker, best_first};
+use crate::locate::Case;
+use crate::locate::detect::Detection;
+use crate::locate::evidence::change::Touches;
+use crate::locate::evidence::{self, Groups, Kind, Kinds, Scene, Table};
+use crate::locate::fused::{self, Inference, Model};
+use crate::locate::rank::formula::Formula;
+use crate::locate::rank::{Labels, Ranker, best_first};
 
 /// The change that a bug is tried with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

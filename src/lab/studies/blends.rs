@@ -4,8 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::plot;
 use super::report::StudyReport;
-use crate::detect::Detection;
-use crate::fused::Model;
+use crate::data::{CcTreatment, RankerName};
 use crate::lab::corpus::Entry;
 use crate::lab::folds;
 use crate::lab::harness::{Harness, Scope, Subject};
@@ -13,13 +12,15 @@ use crate::lab::metrics::{FlagSummary, Flags, RankSummary, Ranks};
 use crate::lab::table::{MarkdownTable, decimals};
 use crate::lab::train::detectors::LabelledTests;
 use crate::lab::train::{examples, fused};
+use crate::locate::detect::Detection;
+use crate::locate::fused::Model;
+use crate::locate::rank::formula::Formula;
+use crate::locate::rank::{Labels, Ranker, places};
 use crate::nn::ModelFile;
 use crate::papers::augment::Augmenter;
 use crate::papers::detectors::{self, ALL, Recipe};
 use crate::papers::features::{Encoder, Encoding};
 use crate::papers::{self, PaperOptions};
-use crate::rank::formula::Formula;
-use crate::rank::{CcTreatment, Labels, Ranker, RankerName, places};
 use crate::text::value_name;
 
 /// The weights that the other system is given in a blend.

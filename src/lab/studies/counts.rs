@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::plot;
 use super::report::StudyReport;
 use super::wilcoxon::{self, Wilcoxon};
+use crate::data::RankerName;
 use crate::lab::harness::{Harness, Subject};
 use crate::lab::metrics::{mean, percent};
 use crate::lab::table::{MarkdownTable, decimals};
+use crate::locate::rank::Labels;
 use crate::papers::grid::Cells;
 use crate::papers::networks::Fitted;
 use crate::papers::networks::blocks::VirtualTests;
-use crate::rank::{Labels, RankerName};
 use crate::text::value_name;
 
 const CELLS: [Cells; 2] = [Cells::Coverage, Cells::Counts];

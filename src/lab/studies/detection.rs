@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::protocol::Split;
 use super::report::{Section, StudyReport};
 use super::{StudyOptions, given_or, plot, tricoco};
-use crate::detect::DetectorName;
+use crate::data::DetectorName;
 use crate::lab::cache::lazily;
 use crate::lab::corpus::Entry;
 use crate::lab::harness::{Harness, Subject, Surveyed};
@@ -15,7 +15,8 @@ use crate::lab::table::{MarkdownTable, decimals};
 use crate::lab::train::detectors::{LabelledTests, open_encoder};
 use crate::papers::augment::{Augmenter, Balancer, Classes};
 use crate::papers::detectors::classifier::{Classifier, EVEN_ODDS};
-use crate::papers::detectors::{self, Target, space::Space};
+use crate::papers::detectors::space::Space;
+use crate::papers::detectors::{self, Target};
 use crate::progress;
 use crate::text::value_name;
 

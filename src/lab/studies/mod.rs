@@ -21,11 +21,10 @@ use self::report::StudyReport;
 use super::cache::Cache;
 use super::corpus::Entry;
 use super::harness::{Harness, Scope};
-use crate::detect::DetectorName;
+use crate::data::{DetectorName, RankerName};
 use crate::files;
 use crate::papers::augment::Augmenter;
 use crate::papers::features::Encoding;
-use crate::rank::RankerName;
 use crate::text::value_name;
 
 const STUDIES: &str = "Studies of the papers";

@@ -5,15 +5,16 @@ use anyhow::{Result, ensure};
 use super::report::StudyReport;
 use super::wilcoxon::{self, Wilcoxon};
 use super::{StudyOptions, given_or, plot, tricoco};
-use crate::detect::Detection;
+use crate::data::{CcTreatment, RankerName};
 use crate::lab::cache::lazily;
 use crate::lab::harness::{Harness, Subject};
 use crate::lab::metrics::{RankSummary, Ranks, mean};
 use crate::lab::table::{MarkdownTable, decimals};
+use crate::locate::detect::Detection;
+use crate::locate::rank::formula::Formula;
+use crate::locate::rank::{Labels, Ranker};
 use crate::papers::augment::Augmenter;
 use crate::papers::{self, PaperOptions};
-use crate::rank::formula::Formula;
-use crate::rank::{CcTreatment, Labels, Ranker, RankerName};
 use crate::text::value_name;
 
 const RANKERS: [RankerName; 6] = [

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::examples::Example;
 use super::listwise::{Lists, fit_linear};
-use crate::evidence::change::Touches;
-use crate::fused::{Calibration, cc_inputs, experts, log_odds, softmax};
-use crate::rank::best_first;
+use crate::locate::evidence::change::Touches;
+use crate::locate::fused::{Calibration, cc_inputs, experts, log_odds, softmax};
+use crate::locate::rank::best_first;
 
 /// The prior weight of the feature `touched`, which decides when the corpus has few diffs, or none.
 const TOUCHED: (&str, f64) = ("touched", 3.0);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::detect::DetectorName;
+use crate::data::DetectorName;
 use crate::lab::cache::Cache;
 use crate::lab::corpus::Entry;
 use crate::lab::harness::{Harness, Subject};

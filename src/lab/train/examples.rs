@@ -5,14 +5,14 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
-use crate::analysis::Case;
-use crate::evidence::change::Touches;
-use crate::evidence::{self, Scene, Table};
-use crate::fused::experts::mutant_likeness;
+use crate::data::Matrix;
 use crate::lab::changes;
 use crate::lab::corpus::{Bug, Entry, REGRESSION_DIFF, UNRELATED_DIFF};
 use crate::lab::harness::{Harness, Subject};
-use crate::spectrum::Matrix;
+use crate::locate::Case;
+use crate::locate::evidence::change::Touches;
+use crate::locate::evidence::{self, Scene, Table};
+use crate::locate::fused::experts::mutant_likeness;
 
 const SAMPLED_TESTS: usize = 100;
 const SMALL_SUITE: std::ops::Range<usize> = 4..24;

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use super::calibrate;
 use super::examples::Example;
 use super::network::{self, TrainingList};
-use crate::evidence::Kinds;
-use crate::fused::Model;
-use crate::fused::experts::Experts;
-use crate::fused::inputs::Inputs;
 use crate::lab::corpus::Entry;
 use crate::lab::folds;
+use crate::locate::evidence::Kinds;
+use crate::locate::fused::Model;
+use crate::locate::fused::experts::Experts;
+use crate::locate::fused::inputs::Inputs;
 
 /// With fewer bugs than this, a model trained anew is worse than the shipped one.
 const ENOUGH_BUGS: usize = 300;

@@ -8,9 +8,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::examples::Example;
 use super::listwise::Lists;
-use crate::evidence::{Kind, Kinds};
-use crate::fused::inputs::{Inputs, Rows};
-use crate::fused::network::Network;
+use crate::locate::evidence::{Kind, Kinds};
+use crate::locate::fused::inputs::{Inputs, Rows};
+use crate::locate::fused::network::Network;
 use crate::nn::{self, Schedule};
 
 const UNITS: usize = 32;

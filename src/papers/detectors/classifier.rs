@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Target;
 use super::forest::Forest;
 use super::network::{CcNetwork, EMBEDDING};
-use crate::detect::DetectorName;
+use crate::data::DetectorName;
 use crate::nn::{ModelFile, Random, Rows};
 use crate::papers::augment::Classes;
 

@@ -17,8 +17,9 @@ use self::tricoco::Tricoco;
 use super::PaperOptions;
 use super::augment::{Augmenter, Classes};
 use super::features::{Encoder, EncoderId, Encoding, Features};
-use crate::analysis::Case;
-use crate::detect::{Detection, Detector, DetectorName};
+use crate::data::DetectorName;
+use crate::locate::Case;
+use crate::locate::detect::{Detection, Detector};
 use crate::nn::{ModelFile, Random, Rows};
 use crate::text::value_name;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use candle_core::Tensor;
 
 use super::Target;
-use crate::detect::DetectorName;
+use crate::data::DetectorName;
 use crate::nn::{self, Dropout, ModelFile, Random, Rows, Schedule, Stack, Weights};
 use crate::papers::features::{Encoding, Features, Scale, coverage, expert, semantic};
 

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use candle_core::Tensor;
 
-use crate::analysis::Case;
-use crate::detect::{Detection, Detector};
+use crate::data::Matrix;
+use crate::locate::Case;
+use crate::locate::detect::{Detection, Detector};
+use crate::locate::rank::formula::Tally;
 use crate::nn::{self, Dropout, Random, Rows, Schedule, Weights};
 use crate::papers::augment::{Augmenter, Balancer, Classes, alignment};
 use crate::papers::features::{Encoding, Scale, expert};
 use crate::papers::grid::Grid;
-use crate::rank::formula::Tally;
-use crate::spectrum::Matrix;
 
 /// A line that a larger share of the passing tests ran says nothing of the fault.
 const MAX_PASSING_SHARE: f64 = 0.56;

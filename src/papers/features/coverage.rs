@@ -3,9 +3,9 @@
 use anyhow::Result;
 use candle_core::{DType, Device, Tensor};
 
+use crate::locate::rank::best_first;
 use crate::nn::{Convolution, Rows, Stack, Weights};
 use crate::papers::grid::Grid;
-use crate::rank::best_first;
 
 pub const WIDTH: usize = 64;
 

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use crate::locate::rank::formula::Tally;
 use crate::nn::Rows;
 use crate::papers::grid::Grid;
-use crate::rank::formula::Tally;
 
 pub const FORMULAS: usize = 10;
 pub const WIDTH: usize = 3 * FORMULAS;
@@ -128,8 +128,8 @@ fn failing_rows(grid: &Grid) -> Vec<Vec<f32>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::Matrix;
     use crate::papers::grid::spectrum_of;
-    use crate::spectrum::Matrix;
 
     #[test]
     fn measures_match_values_worked_by_hand() {

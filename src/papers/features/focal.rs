@@ -5,8 +5,8 @@ use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
 use super::java::{self, JavaMethod};
-use crate::analysis::Case;
-use crate::spectrum::Test;
+use crate::data::Test;
+use crate::locate::Case;
 
 /// The words of an identifier, as one bit each. Stored models depend on which bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -196,8 +196,9 @@ fn without_test(name: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::Matrix;
+    use crate::formats::spectrum_file;
     use crate::repo::Sources;
-    use crate::spectrum::{Matrix, file};
 
     const RUN: &str = r#"{"format":"faultline-spectrum","version":1,"files":["shop/Cart.java"],"methods":[{"file":0,"class":"shop.Cart","name":"add"},{"file":0,"class":"shop.Cart","name":"total"},{"file":0,"class":"shop.Cart","name":"roundUp"}],"lines":{"method":[0,0,1,2],"number":[2,3,5,6]}}
 {"class":"shop.CartTest","name":"testTotal","outcome":"passed","lines":[0,1,2,3]}
@@ -214,7 +215,7 @@ mod tests {
         for (path, text) in [("shop/Cart.java", CART), ("shop/CartTest.java", TEST)] {
             crate::files::replace_with(&folder.path().join(path), text).unwrap();
         }
-        let spectrum = file::read_from(RUN.as_bytes()).unwrap();
+        let spectrum = spectrum_file::read_from(RUN.as_bytes()).unwrap();
         let sources = Sources::new(folder.path(), folder.path());
         let case = Case::new(Matrix::new(&spectrum), None, &sources);
         let mut pairing = Pairing::new(&case);

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::expert;
+use crate::data::{Line, ops};
+use crate::locate::rank::formula::Tally;
 use crate::nn::Rows;
 use crate::papers::grid::Grid;
-use crate::rank::formula::Tally;
-use crate::spectrum::{Line, ops};
 
 const TERMS: usize = 20;
 pub const WIDTH: usize = 4 * TERMS;

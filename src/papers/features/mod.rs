@@ -16,8 +16,8 @@ pub use scale::{Encoding, Scale};
 pub use semantic::{Encoder, EncoderId};
 
 use super::grid::Grid;
-use crate::analysis::Case;
-use crate::detect::DetectorName;
+use crate::data::DetectorName;
+use crate::locate::Case;
 use crate::nn::Rows;
 
 /// One run in one detector's terms.

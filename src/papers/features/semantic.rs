@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::focal::{Pair, Pairing, Words};
 use super::hub;
 use super::roberta::Roberta;
-use crate::analysis::Case;
+use crate::locate::Case;
 use crate::nn::Rows;
 use crate::progress;
 

@@ -1,7 +1,7 @@
 //! What a virtual test runs.
 
+use crate::data::Matrix;
 use crate::papers::grid::{Cells, fingerprints};
-use crate::spectrum::Matrix;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum VirtualTests {

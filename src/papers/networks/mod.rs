@@ -9,10 +9,10 @@ use anyhow::Result;
 use self::blocks::VirtualTests;
 use self::shapes::Network;
 use super::grid::{Cells, Grid};
-use crate::analysis::Case;
+use crate::data::{Matrix, RankerName};
+use crate::locate::Case;
+use crate::locate::rank::{Labels, Ranker};
 use crate::nn::{self, Dropout, Random, Rows, Schedule, Weights};
-use crate::rank::{Labels, Ranker, RankerName};
-use crate::spectrum::Matrix;
 
 /// A batch has this many failing and as many passing tests.
 const HALF_BATCH: usize = 16;

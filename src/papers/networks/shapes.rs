@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use candle_core::Tensor;
 
+use crate::data::RankerName;
 use crate::nn::{Convolution, Dense, Dropout, Stack, Weights};
-use crate::rank::RankerName;
 
 pub trait Network {
     /// Per test, the logit that it fails.

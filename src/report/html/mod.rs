@@ -13,7 +13,7 @@ use minijinja::{Environment, Value, context, value::Serde};
 use sha2::{Digest, Sha256};
 
 use super::{Report, percent};
-use crate::analysis::Analysis;
+use crate::locate::Analysis;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLES: [&str; 2] = [

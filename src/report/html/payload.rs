@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::analysis::Analysis;
+use crate::data::Outcome;
+use crate::locate::Analysis;
 use crate::report::{RankedLine, Report, TestResult};
-use crate::spectrum::Outcome;
 
 /// Tests times lines.
 const COUNTS: usize = 1_500_000;
@@ -153,7 +153,7 @@ fn packed_counts(analysis: &Analysis, covered: usize) -> Vec<Vec<u8>> {
     for (place, &column) in (0..).zip(&analysis.columns[..covered]) {
         place_of[matrix.lines[column] as usize] = place;
     }
-    let row = |test: &crate::spectrum::Test| {
+    let row = |test: &crate::data::Test| {
         let mut counts = vec![0; covered];
         for (position, &line) in test.coverage.lines().iter().enumerate() {
             if let Some(count) = counts.get_mut(place_of[line as usize] as usize) {

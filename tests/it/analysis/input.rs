@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use faultline::spectrum::file;
+use faultline::formats::spectrum_file;
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -87,10 +87,10 @@ proptest! {
     #[test]
     fn any_coverage_is_read_back(hits in prop::collection::btree_map(0u32..8, prop_oneof![1u64..300, 1u64..1 << 63], 0..8)) {
         let row = json!({"name": "a", "outcome": "passed", "lines": hits.keys().collect::<Vec<_>>(), "counts": hits.values().collect::<Vec<_>>()});
-        let read = file::read_from(shop::text(&shop::header(), &[row]).as_bytes()).unwrap();
+        let read = spectrum_file::read_from(shop::text(&shop::header(), &[row]).as_bytes()).unwrap();
         prop_assert_eq!(read.tests[0].coverage.hits().collect::<Vec<_>>(), hits.into_iter().collect::<Vec<_>>());
         let mut written = Vec::new();
-        file::write_to(&read, &mut written).unwrap();
-        prop_assert_eq!(file::read_from(&written[..]).unwrap(), read);
+        spectrum_file::write_to(&read, &mut written).unwrap();
+        prop_assert_eq!(spectrum_file::read_from(&written[..]).unwrap(), read);
     }
 }

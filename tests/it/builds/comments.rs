@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use faultline::spectrum::{Spectrum, Test};
+use faultline::data::{Spectrum, Test};
 use faultline::text::slashed;
 
 /// Fails with every comment that does not hold, and if a test is recorded twice.

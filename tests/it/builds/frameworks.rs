@@ -1,6 +1,6 @@
 //! Every test framework, under Maven and under Gradle.
 
-use faultline::spectrum::Spectrum;
+use faultline::data::Spectrum;
 
 use super::comments;
 use super::project::{Project, assert_says, has_gradle};

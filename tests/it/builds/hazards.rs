@@ -73,7 +73,7 @@ fn other_agents_loaders_modules_forks_and_crashes() {
     assert!(!output.contains("do not match"), "{output}");
     // `return 1` is two instructions, with or without JaCoCo's probes.
     let mut lines = spectrum.program.lines.iter();
-    let is_real = |line: &&faultline::spectrum::Line| {
+    let is_real = |line: &&faultline::data::Line| {
         spectrum.program.methods[line.method as usize]
             .name
             .as_deref()

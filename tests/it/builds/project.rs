@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use faultline::spectrum::{self, Spectrum};
+use faultline::data::Spectrum;
+use faultline::formats::spectrum_file;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -80,7 +81,7 @@ impl Project {
             0,
             export.args(["export", "out", "--to", "a.spectrum.jsonl"]),
         );
-        spectrum::file::read(&elsewhere.path().join("a.spectrum.jsonl")).unwrap()
+        spectrum_file::read(&elsewhere.path().join("a.spectrum.jsonl")).unwrap()
     }
 
     pub fn read(&self, path: &str) -> String {

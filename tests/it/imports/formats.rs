@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use faultline::spectrum::Spectrum;
+use faultline::data::Spectrum;
 use proptest::prelude::*;
 
 use super::writers::{Case, FORMATS, Files, example, expected};

@@ -11,7 +11,8 @@ mod writers;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use faultline::spectrum::{self, Spectrum};
+use faultline::data::{self, Spectrum};
+use faultline::formats::spectrum_file;
 
 use crate::support::{faultline, output_with, refusal};
 
@@ -28,7 +29,7 @@ fn imported(folder: &Path, paths: &[&str]) -> Spectrum {
             .arg("--to")
             .arg(&file),
     );
-    spectrum::file::read(&file).unwrap()
+    spectrum_file::read(&file).unwrap()
 }
 
 #[track_caller]
@@ -45,7 +46,7 @@ fn refused(folder: &Path, paths: &[&str]) -> String {
 
 /// Each test as `class.name outcome path:line*count ...`.
 fn described(spectrum: &Spectrum) -> Vec<String> {
-    let describe = |test: &spectrum::Test| {
+    let describe = |test: &data::Test| {
         let program = &spectrum.program;
         let place = |line: u32| {
             (

@@ -1,7 +1,7 @@
 //! The `junit.xml` that we write.
 
-use faultline::import::junit;
-use faultline::spectrum::Outcome;
+use faultline::data::Outcome;
+use faultline::formats::junit;
 use serde_json::json;
 
 use crate::support::{analyze, write};

@@ -1,7 +1,7 @@
 //! Files that the tools themselves wrote, against their known readings.
 
-use faultline::import::junit;
-use faultline::spectrum::{Outcome, Spectrum};
+use faultline::data::{Outcome, Spectrum};
+use faultline::formats::junit;
 
 use super::{described, imported};
 use crate::support::{analyze, corpus_data, write};

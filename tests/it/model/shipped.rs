@@ -1,9 +1,10 @@
 //! What the shipped weights must get right on any project.
 
-use faultline::analysis::Case;
-use faultline::fused::Model;
-use faultline::repo::{Change, ChangedFile, Hunk, Sources};
-use faultline::spectrum::{Matrix, file};
+use faultline::data::{Change, ChangedFile, Hunk, Matrix};
+use faultline::formats::spectrum_file;
+use faultline::locate::Case;
+use faultline::locate::fused::Model;
+use faultline::repo::Sources;
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -149,7 +150,7 @@ proptest! {
             header["methods"][0]["name"] = "f".into();
         }
         let text: String = [header].iter().chain(&tests).map(|row| format!("{row}\n")).collect();
-        let spectrum = file::read_from(text.as_bytes()).unwrap();
+        let spectrum = spectrum_file::read_from(text.as_bytes()).unwrap();
         let hunks = vec![Hunk { start, added, removed: 1 }];
         let change = Change { files: vec![ChangedFile { path: "x/A.java".into(), hunks, ..Default::default() }] };
         let sources = Sources::default();

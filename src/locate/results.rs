@@ -1,0 +1,130 @@
+//! What the tests' outcomes say by themselves, before any line is ranked.
+
+use super::Case;
+use crate::config::Config;
+use crate::data::trace::Trace;
+use crate::data::{Outcome, Spectrum, Test};
+use crate::repo::Sources;
+use crate::report::{Report, Status, TestLine, TestResult, Totals};
+use crate::text::{self, count, thousands};
+
+const MESSAGE_WIDTH: usize = 300;
+const TRACE_CHARACTERS: usize = 20_000;
+/// Only so many failures are looked up in the source.
+const LOCATED_FAILURES: usize = 200;
+
+/// The report without lines and flags. It reads no coverage, and is complete unless it is red.
+pub fn outcomes(spectrum: &Spectrum, config: &Config, build_failed: bool) -> Report {
+    let tests: Vec<_> = spectrum
+        .tests
+        .iter()
+        .map(|test| result(test, config))
+        .collect();
+    let with = |outcome| tests.iter().filter(|test| test.outcome == outcome).count();
+    let totals = Totals {
+        tests: tests.len(),
+        passed: with(Outcome::Passed),
+        failed: with(Outcome::Failed),
+        skipped: with(Outcome::Skipped),
+        flaky: with(Outcome::Flaky),
+        ignored: tests.iter().filter(|test| test.ignored).count(),
+        cc: 0,
+    };
+    let (status, headline) = headline(&totals, build_failed);
+    Report {
+        status,
+        totals,
+        tests,
+        ..Report::inconclusive(&headline, spectrum.notices.clone())
+    }
+}
+
+fn headline(totals: &Totals, build_failed: bool) -> (Status, String) {
+    let asides = [
+        (totals.ignored, "known to be red"),
+        (totals.flaky, "flaky"),
+        (totals.skipped, "skipped"),
+    ];
+    let asides: Vec<_> = (asides.iter().filter(|aside| aside.0 > 0))
+        .map(|(number, kind)| format!("{} {kind}", thousands(*number)))
+        .collect();
+    let aside = match asides.is_empty() {
+        true => String::new(),
+        false => format!(" ({})", asides.join(", ")),
+    };
+    let (failed, tests) = (thousands(totals.failed), count(totals.tests, "test"));
+    let passed = count(totals.passed, "test");
+    match () {
+        () if totals.failed > totals.ignored => {
+            (Status::Red, format!("{failed} of {tests} failed{aside}."))
+        }
+        () if totals.tests == totals.skipped => (
+            Status::Inconclusive,
+            format!("No test ran{aside}, so there is nothing to rank."),
+        ),
+        () if totals.ignored > 0 => (
+            Status::Inconclusive,
+            format!("{passed} passed{aside}, and no other failed. There is nothing to rank."),
+        ),
+        () if build_failed => (
+            Status::Inconclusive,
+            format!(
+                "{passed} passed{aside} and none failed, so the build failed for another reason: see its output."
+            ),
+        ),
+        () => (
+            Status::Green,
+            format!("{passed} passed{aside} and none failed. There is nothing to rank."),
+        ),
+    }
+}
+
+fn result(test: &Test, config: &Config) -> TestResult {
+    let trace = test
+        .trace
+        .as_deref()
+        .filter(|trace| !trace.trim().is_empty());
+    TestResult {
+        class: test.class.clone(),
+        name: test.name.clone(),
+        module: test.module.clone(),
+        outcome: test.outcome,
+        seconds: test.seconds,
+        ignored: test.outcome == Outcome::Failed && config.ignores(test),
+        message: trace.and_then(message),
+        trace: trace.map(|trace| text::shortened(trace, TRACE_CHARACTERS)),
+        ..TestResult::default()
+    }
+}
+
+fn message(trace: &str) -> Option<String> {
+    let trace = Trace::parse(trace);
+    let thrown = trace.exceptions.first()?;
+    // A wrapper, such as ExceptionInInitializerError, often has no message of its own.
+    let telling = Some(thrown).filter(|thrown| !thrown.message.is_empty());
+    let telling = telling.or(trace.root())?;
+    let message = match (telling.simple_kind(), telling.message) {
+        (kind, "") => kind.to_owned(),
+        (kind, message) if kind.is_empty() || telling.is_assertion() => message.to_owned(),
+        (kind, message) => format!("{kind}: {message}"),
+    };
+    Some(text::one_line(&message, MESSAGE_WIDTH))
+}
+
+/// Notes the line of its own source at which each test failed.
+pub fn locate_failures(case: &Case, results: &mut [TestResult]) {
+    for &test in case.matrix.failing.iter().take(LOCATED_FAILURES) {
+        results[test].failed_at = failed_at(case, case.test(test));
+    }
+}
+
+fn failed_at(case: &Case, test: &Test) -> Option<TestLine> {
+    let trace = Trace::parse(test.trace.as_deref()?);
+    let frame = trace.own_frame(test)?;
+    let file = (case.sources).locate_test(&frame.package_path()?, test.module.as_deref())?;
+    Some(TestLine {
+        source: Sources::shown_line(&case.sources.read(&file)?, frame.line?)?,
+        line: frame.line?,
+        file,
+    })
+}
