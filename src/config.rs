@@ -111,12 +111,7 @@ impl Config {
             return false;
         }
         let simple_class = test.class.rsplit('.').next().unwrap_or_default();
-        let method = test
-            .name
-            .split(['(', '['])
-            .next()
-            .unwrap_or_default()
-            .trim();
+        let method = test.method_name();
         [&*test.class, simple_class].iter().any(|class| {
             let names = [
                 format!("{class}.{}", test.name),

@@ -7,7 +7,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::tools::{self, Tools};
+use super::tools::Tools;
+use super::{Tool, gradle_settings};
 use crate::text;
 
 const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
@@ -15,15 +16,8 @@ const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
 pub struct BuildCommand {
     program: PathBuf,
     arguments: Vec<OsString>,
-    tool: Tool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Tool {
-    Maven,
-    Gradle,
-    /// Anything else, which may start either.
-    Script,
+    /// `None` for a script, which may start either.
+    tool: Option<Tool>,
 }
 
 impl BuildCommand {
@@ -39,12 +33,7 @@ impl BuildCommand {
             };
             format!("cannot run {}: {why}", name.display())
         })?;
-        let tool = match program.file_stem().and_then(OsStr::to_str) {
-            _ if program.extension().is_some_and(|ending| ending == "sh") => Tool::Script,
-            Some("mvn" | "mvnw" | "mvnd" | "mvnDebug") => Tool::Maven,
-            Some("gradle" | "gradlew") => Tool::Gradle,
-            _ => Tool::Script,
-        };
+        let tool = Tool::started_by(&program);
         Ok(Self {
             program,
             arguments: arguments.to_vec(),
@@ -56,15 +45,15 @@ impl BuildCommand {
     pub fn root(&self) -> Result<PathBuf> {
         let here = dunce::canonicalize(".").context("cannot read the current folder")?;
         let named = match self.tool {
-            Tool::Maven => self.option("-f", "--file"),
-            Tool::Gradle => self.option("-p", "--project-dir"),
-            Tool::Script => None,
+            Some(Tool::Maven) => self.option("-f", "--file"),
+            Some(Tool::Gradle) => self.option("-p", "--project-dir"),
+            None => None,
         };
         let mut folder = (named.and_then(|path| dunce::canonicalize(path).ok())).unwrap_or(here);
         if folder.is_file() {
             folder.pop();
         }
-        let settings = tools::gradle_settings(&folder).filter(|_| self.tool == Tool::Gradle);
+        let settings = gradle_settings(&folder).filter(|_| self.tool == Some(Tool::Gradle));
         Ok((settings.as_deref().and_then(Path::parent)).map_or(folder, Path::to_owned))
     }
 
@@ -103,16 +92,16 @@ impl BuildCommand {
             format!("{EXTENSIONS}{ours}{}", theirs.unwrap_or_default())
         };
         match self.tool {
-            Tool::Maven => {
+            Some(Tool::Maven) => {
                 let is_replaced = |word: &&OsString| word.to_string_lossy().starts_with(EXTENSIONS);
                 command.arg(extensions());
                 command.args(self.arguments.iter().filter(|word| !is_replaced(word)));
             }
-            Tool::Gradle => {
+            Some(Tool::Gradle) => {
                 command.arg("--init-script").arg(&tools.gradle_script);
                 command.args(&self.arguments);
             }
-            Tool::Script => {
+            None => {
                 // mvn and mvnw pass this to Java like MAVEN_OPTS, which scripts often overwrite.
                 let quote = if cfg!(windows) { "\"" } else { "" };
                 append(

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use encoding_rs::Encoding;
 use regex::Regex;
 
+use super::{GRADLE_SCRIPTS, POM};
 use crate::text;
 
 /// A property may be defined by another; this ends a circle of them.
@@ -38,7 +39,7 @@ pub fn declared(root: &Path, folder: &Path) -> Option<&'static Encoding> {
     };
     let settings = texts(&["gradle.properties", ".mvn/jvm.config"]);
     let name = in_poms(&folders)
-        .or_else(|| in_scripts(&texts(&["build.gradle", "build.gradle.kts"]), &settings))
+        .or_else(|| in_scripts(&texts(&GRADLE_SCRIPTS), &settings))
         .or_else(|| in_scripts(&convention_plugins(&folders), &settings))
         .or_else(|| first_match(&JVM_OPTION, &settings))?;
     named(&name)
@@ -47,12 +48,12 @@ pub fn declared(root: &Path, folder: &Path) -> Option<&'static Encoding> {
 fn in_poms(folders: &[&Path]) -> Option<String> {
     let mut poms = Vec::new();
     for folder in folders {
-        let Some(pom) = read(&folder.join("pom.xml")) else {
+        let Some(pom) = read(&folder.join(POM)) else {
             continue;
         };
         let parent = PARENT.captures(&pom).and_then(|found| {
             let parent = folder.join(&found[1]);
-            read(&parent).or_else(|| read(&parent.join("pom.xml")))
+            read(&parent).or_else(|| read(&parent.join(POM)))
         });
         let uncommented = |pom: String| XML_COMMENT.replace_all(&pom, "").into_owned();
         poms.extend([Some(pom), parent].into_iter().flatten().map(uncommented));

@@ -44,13 +44,6 @@ impl Tools {
     }
 }
 
-/// The settings file of the Gradle build that `folder` is part of.
-pub fn gradle_settings(folder: &Path) -> Option<PathBuf> {
-    let names = ["settings.gradle", "settings.gradle.kts"];
-    let mut files = (folder.ancestors()).flat_map(|folder| names.map(|name| folder.join(name)));
-    files.find(|file| file.is_file())
-}
-
 /// Whether the path survives `-javaagent`, which ends it at `=`, and the shells and locales on the way there.
 pub fn suits_javaagent(path: &Path) -> bool {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || r" _-+.,~/\".contains(c);

@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::{self, Inputs};
+use super::inputs::Inputs;
 use super::options::ReportOptions;
-use super::session::{Build, Session};
+use super::session::Session;
+use crate::build;
 
 /// Analyse what a finished build left
 #[derive(clap::Args)]
@@ -24,9 +25,9 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     let root = args.inputs.build_root();
-    let session = Session::new(args.options, &root, inputs::default_out(&root))?;
+    let session = Session::new(args.options, &root, build::default_out(&root))?;
     session.folder().refuse_taken_names()?;
     let snapshot = args.inputs.snapshot(session.out());
-    session.report(args.inputs.load(session.out())?, Build::Unknown, snapshot)?;
+    session.conclude(session.subject(args.inputs.load(session.out())?, false, snapshot))?;
     Ok(ExitCode::SUCCESS)
 }

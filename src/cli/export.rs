@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use super::inputs::{self, Inputs};
+use super::inputs::Inputs;
+use crate::build;
 use crate::config::Config;
 use crate::data::Outcome;
 use crate::formats::spectrum_file;
@@ -43,7 +44,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     let config = Config::named_or_nearest(args.config.as_deref(), &root)?;
     let checkout = Checkout::discover(&root);
     let sources = Sources::new(checkout.as_ref().map_or(&root, Checkout::root), &root);
-    let mut spectrum = args.inputs.load(&inputs::default_out(&root))?;
+    let mut spectrum = args.inputs.load(&build::default_out(&root))?;
     config.narrow(&mut spectrum, &sources);
     let to = args.to.display();
     let written = match &args.fixed_by {

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::inputs::default_out;
+use crate::build::default_out;
 use crate::github::comment::{Comment, Posted};
 use crate::github::{Run, annotations};
-use crate::report::markdown::{self, Setting};
+use crate::report::markdown::{self, Placement};
 use crate::report::{self, Report, Status, folder};
 use crate::{secrets, text};
 
@@ -63,7 +63,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         .page(&format!("actions/runs/{}", run.id))
         .filter(|_| run.id > 0);
     let links = [("Full report", args.report_url.clone()), ("Run", log)];
-    let setting = Setting {
+    let placement = Placement {
         files_url: (report.commit.as_ref()).and_then(|commit| run.page(&format!("blob/{commit}"))),
         links: links
             .into_iter()
@@ -71,7 +71,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
             .collect(),
         job: (!job.is_empty()).then(|| job.clone()),
     };
-    let markdown = markdown::render(&report, &setting);
+    let markdown = markdown::render(&report, &placement);
     if !args.no_annotations {
         annotations::for_lines(&report, &run)
             .iter()

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::init::{self, Build, Effect, Mode};
+use crate::init::{self, Effect, Mode, Project};
 use crate::text;
 
 /// Set up lasting integration: in the build, on GitHub or in a git hook
@@ -15,7 +15,7 @@ use crate::text;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    kind: Kind,
+    integration: Integration,
 
     /// Take out what `init` wrote
     #[arg(long, global = true)]
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Kind {
+enum Integration {
     /// Make plain `mvn test` record, and print the suspects when tests fail
     Maven,
     /// Make plain `gradle test` record, and print the suspects when tests fail
@@ -60,15 +60,15 @@ enum Kind {
 
 pub fn execute(args: Args) -> Result<ExitCode> {
     let here = dunce::canonicalize(".")?;
-    let plan = match args.kind {
-        Kind::Maven => init::maven::plan(&here),
-        Kind::Gradle => init::gradle::plan(&here),
-        Kind::Github {
+    let plan = match args.integration {
+        Integration::Maven => init::maven::plan(&here),
+        Integration::Gradle => init::gradle::plan(&here),
+        Integration::Github {
             action,
             shards,
             command,
-        } => init::github::plan(&Build::find(&here, &command)?, action, shards),
-        Kind::Hook { command } => init::hook::plan(&Build::find(&here, &command)?),
+        } => init::github::plan(&Project::find(&here, &command)?, action, shards),
+        Integration::Hook { command } => init::hook::plan(&Project::find(&here, &command)?),
     }?;
     let mode = Mode {
         undo: args.undo,

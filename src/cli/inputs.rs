@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::build::{self, Tool};
 use crate::data::Spectrum;
 use crate::repo::Snapshot;
 use crate::{import, progress, record};
@@ -23,7 +24,7 @@ impl Inputs {
         let owner = |path: &PathBuf| {
             let path = dunce::canonicalize(path).ok()?;
             let root = path.parent()?.parent()?;
-            (is_build(root) && path == default_out(root)).then(|| root.to_owned())
+            (Tool::of(root).is_some() && path == build::default_out(root)).then(|| root.to_owned())
         };
         let root = match &self.paths[..] {
             [only] => owner(only),
@@ -54,25 +55,6 @@ impl Inputs {
             paths => import::load(paths),
         }
     }
-}
-
-/// Under the build's own output folder.
-pub fn default_out(build_root: &Path) -> PathBuf {
-    let is_gradle = is_build(build_root) && !build_root.join("pom.xml").exists();
-    build_root
-        .join(if is_gradle { "build" } else { "target" })
-        .join("faultline")
-}
-
-fn is_build(folder: &Path) -> bool {
-    let files = [
-        "pom.xml",
-        "build.gradle",
-        "build.gradle.kts",
-        "settings.gradle",
-        "settings.gradle.kts",
-    ];
-    files.iter().any(|file| folder.join(file).exists())
 }
 
 fn holds_recordings(folder: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! The command line: one file per command.
 
 mod analyze;
+mod engine;
 mod eval;
 mod export;
 mod github;

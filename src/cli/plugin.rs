@@ -7,9 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs;
 use super::options::ReportOptions;
 use super::session::Session;
+use crate::build;
 use crate::record::Run;
 use crate::report::folder::Folder;
 
@@ -45,7 +45,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         Stage::Finish { run, status } => {
             let run = Run::resume(run)?;
             let root = dunce::canonicalize(".")?;
-            let (out, failed) = (inputs::default_out(&root), status == Status::Failed);
+            let (out, failed) = (build::default_out(&root), status == Status::Failed);
             match Session::new(ReportOptions::default(), &root, out.clone()) {
                 Ok(session) => super::run::report(&run, &session, &root, failed)?,
                 // The build has run, so a mistake in the settings must not cost its recording.

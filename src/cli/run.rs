@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use super::options::ReportOptions;
-use super::session::{Build, Session};
-use super::{inputs, print_error};
-use crate::build::BuildCommand;
+use super::print_error;
+use super::session::Session;
+use crate::build::{self, BuildCommand, process};
 use crate::record::{self, Run};
 
 /// Run a Maven or Gradle command, recording its tests, and report on the failures
@@ -29,18 +29,18 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<ExitCode> {
     let command = BuildCommand::new(&args.command)?;
     let root = command.root()?;
-    let session = Session::new(args.report, &root, inputs::default_out(&root))?;
+    let session = Session::new(args.report, &root, build::default_out(&root))?;
 
     // From here on, a fault of ours is shown and changes nothing about the build.
     let cleared = session.prepare_out();
     (cleared.and_then(|()| record::remove_earlier(session.out())))
         .unwrap_or_else(|error| print_error(&error));
     let started = Run::start().inspect_err(print_error).ok();
-    let process = match &started {
+    let launch = match &started {
         Some((run, tools)) => command.recording(run.folder(), tools, &root),
         None => command.plain(),
     };
-    let ended = wait_for(process);
+    let ended = process::wait_for(launch);
     let (status, was_interrupted) =
         ended.with_context(|| format!("cannot run {}", args.command[0].display()))?;
     if let Some((run, _)) = &started {
@@ -55,22 +55,17 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     }
     drop(started);
     // Windows has statuses that `ExitCode` cannot hold.
-    std::process::exit(code(status))
+    std::process::exit(process::exit_code(status))
 }
 
 pub(super) fn report(run: &Run, session: &Session, root: &Path, failed: bool) -> Result<()> {
     // `clean` may have removed the folder, which must be hidden from git before the recording is in it.
     let prepared = session.prepare_out();
     let harvest = run.harvest(root, session.out(), failed)?;
-    let build = if failed {
-        Build::Failed
-    } else {
-        Build::Succeeded
-    };
     let noted = session.save_snapshot(&harvest.spectrum);
     match harvest.why_nothing {
         Some(why) => session.report_nothing(&why, harvest.spectrum.notices)?,
-        None => session.report(harvest.spectrum, build, Default::default())?,
+        None => session.conclude(session.subject(harvest.spectrum, failed, Default::default()))?,
     }
     prepared.and(harvest.saved).and(noted)
 }
@@ -86,63 +81,4 @@ fn keep(run: &Run, session: &Session, root: &Path) -> Result<()> {
         );
     }
     harvest.saved.and(session.save_snapshot(&harvest.spectrum))
-}
-
-/// Runs the build on our own streams. Also says whether we were told to stop, which the build is then told too.
-#[cfg(unix)]
-fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
-    use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
-    use std::sync::Arc;
-    use std::sync::atomic::{AtomicBool, Ordering};
-
-    let mut signals = signal_hook::iterator::Signals::new([SIGCHLD, SIGINT, SIGTERM])?;
-    let mut child = build.spawn()?;
-    // Only now, so that the build inherits what nohup has set.
-    signals.add_signal(SIGHUP)?;
-    let is_over = Arc::new(AtomicBool::new(false));
-    for signal in [SIGHUP, SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, is_over.clone())?;
-    }
-    let mut was_interrupted = false;
-    let status = loop {
-        if let Some(status) = child.try_wait()? {
-            break status;
-        }
-        for signal in signals.wait().filter(|signal| *signal != SIGCHLD) {
-            was_interrupted |= signal != SIGHUP;
-            // SAFETY: kill takes no pointers, and the id stays the child's until `try_wait` has reaped it.
-            #[allow(unsafe_code)]
-            unsafe {
-                libc::kill(child.id() as libc::pid_t, signal)
-            };
-        }
-    };
-    is_over.store(true, Ordering::Relaxed);
-    let is_stop = |signal| signal == SIGINT || signal == SIGTERM;
-    Ok((status, was_interrupted || signals.pending().any(is_stop)))
-}
-
-/// The console sends Ctrl-C to the build as well, so we only have to outlive it.
-#[cfg(not(unix))]
-fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
-    use std::sync::Arc;
-    use std::sync::atomic::{AtomicBool, Ordering};
-
-    let (stop, interrupted) = (
-        signal_hook::consts::SIGINT,
-        Arc::new(AtomicBool::new(false)),
-    );
-    signal_hook::flag::register_conditional_default(stop, interrupted.clone())?;
-    signal_hook::flag::register(stop, interrupted.clone())?;
-    let status = build.status()?;
-    Ok((status, interrupted.swap(true, Ordering::Relaxed)))
-}
-
-/// As a shell reports it.
-fn code(status: ExitStatus) -> i32 {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return 128 + signal;
-    }
-    status.code().unwrap_or(1)
 }

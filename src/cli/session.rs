@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::options::{Format, ReportOptions};
 use crate::config::Config;
-use crate::data::{Change, Spectrum};
-use crate::locate::{self, Analysis, Choices, Engine, Setting};
+use crate::data::{Change, Spectrum, Verdict};
+use crate::locate::{self, Case, Engine, Subject};
 use crate::progress;
 use crate::repo::{Checkout, Snapshot, Sources};
 use crate::report::folder::{self, Folder};
-use crate::report::{Report, Status, terminal};
+use crate::report::{self, Report, terminal};
 
 const SHOWN_LINES: usize = 5;
 
@@ -24,14 +24,7 @@ pub struct Session {
     build_root: PathBuf,
     checkout: Option<Checkout>,
     /// What `--diff` names.
-    diff: Option<(Change, String)>,
-}
-
-/// How the build ended, for a report that must not call a broken build green.
-pub enum Build {
-    Succeeded,
-    Failed,
-    Unknown,
+    diff: Option<Change>,
 }
 
 impl Session {
@@ -53,19 +46,11 @@ impl Session {
                 .try_for_each(|checkout| checkout.check_base(base))?;
         }
         let read_diff = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().display();
             let root = checkout.as_ref().map_or(&*build_root, Checkout::root);
             Change::read_for(path, &Sources::new(root, &build_root))
-                .map(|change| (change, format!("in {name}")))
         };
         Ok(Self {
-            engine: Engine::new(Choices {
-                ranker: options.ranker.or(config.ranker),
-                detector: options.detector.or(config.detector),
-                cc: options.cc.or(config.cc),
-                model: options.model.clone().or(config.model.clone()),
-                papers: options.papers.clone(),
-            })?,
+            engine: super::engine::choose(&options, &config)?,
             out: Folder::new(
                 options.out.clone().unwrap_or(default_out),
                 options.out.is_none(),
@@ -91,39 +76,61 @@ impl Session {
         self.out.clear()
     }
 
-    /// Analyses, writes every report and prints the summary. Without a failing test it reads no coverage.
-    /// `snapshot` is of the checkout as it was tested.
-    pub fn report(
+    /// Gathers what is known around a run. `snapshot` is of the checkout as it was tested.
+    pub fn subject(
         &self,
         mut spectrum: Spectrum,
-        build: Build,
+        build_failed: bool,
         mut snapshot: Snapshot,
-    ) -> Result<()> {
-        let mut sources = Sources::new(self.repository(), &self.build_root);
+    ) -> Subject {
+        let sources = Sources::new(self.repository(), &self.build_root);
         self.config.narrow(&mut spectrum, &sources);
-        let report = locate::outcomes(&spectrum, &self.config, matches!(build, Build::Failed));
-        let mut report = self.described(report);
-        if report.status != Status::Red {
-            return self.publish(&report, None);
-        }
-        let spinner = progress::spinner("Ranking lines");
-        snapshot.restore(&spectrum, &mut sources, self.checkout.as_ref());
-        report.commit = snapshot.commit.or(report.commit);
-        let tested = report.commit.as_deref().unwrap_or("HEAD");
-        let change = self.change(tested, &spectrum, &sources);
-        let top = self.options.top.or(self.config.top);
-        let setting = Setting {
-            config: &self.config,
-            sources: &sources,
-            change: &change,
-            shown: top.map_or(SHOWN_LINES, usize::from),
+        let mut subject = Subject {
+            ignored: (spectrum.tests.iter())
+                .map(|test| self.config.ignores(test))
+                .collect(),
+            spectrum,
+            build_failed,
+            sources,
+            commit: self.commit(),
+            change: Err("no test failed".to_owned()),
         };
-        let analysis = locate::analyze(&spectrum, report, &self.engine, &setting)?;
-        drop(spinner);
-        self.publish(&analysis.report, Some(&analysis))?;
+        if subject.is_red() {
+            let _spinner = progress::spinner("Finding the change");
+            snapshot.restore(
+                &subject.spectrum,
+                &mut subject.sources,
+                self.checkout.as_ref(),
+            );
+            subject.commit = snapshot.commit.or(subject.commit);
+            let tested = subject.commit.as_deref().unwrap_or("HEAD");
+            subject.change = self.change(tested, &subject.spectrum, &subject.sources);
+        }
+        subject
+    }
+
+    pub fn locate(&self, case: &Case) -> Result<Verdict> {
+        let _spinner = progress::spinner("Ranking lines");
+        locate::locate(
+            case,
+            &self.engine,
+            self.shown().max(report::EXPLAINED_LINES),
+        )
+    }
+
+    pub fn report(&self, subject: &Subject, verdict: Option<&Verdict>) -> Report {
+        report::build(subject, verdict, self.engine.names, self.shown())
+    }
+
+    /// Takes every step from a run to its summary. Without a failing test it reads no coverage.
+    pub fn conclude(&self, subject: Subject) -> Result<()> {
+        let verdict = (subject.is_red())
+            .then(|| self.locate(&subject.case()))
+            .transpose()?;
+        let published = self.publish(&self.report(&subject, verdict.as_ref()));
         // The process ends next, which frees a large spectrum faster than dropping it does.
-        std::mem::forget(spectrum);
-        Ok(())
+        std::mem::forget(subject);
+        published
     }
 
     /// Notes what was tested, so that a later `analyze` can tell what has been edited since.
@@ -134,20 +141,15 @@ impl Session {
 
     /// Writes and prints reports that say why there is nothing to rank.
     pub fn report_nothing(&self, why: &str, notices: Vec<String>) -> Result<()> {
-        self.publish(&self.described(Report::inconclusive(why, notices)), None)
+        self.publish(&Report::inconclusive(why, notices).made_by(self.engine.names, self.commit()))
     }
 
-    fn described(&self, report: Report) -> Report {
-        Report {
-            ranker: self.engine.ranker,
-            detector: self.engine.detector,
-            cc: self.engine.cc,
-            commit: self
-                .checkout
-                .as_ref()
-                .and_then(|git| git.id_of("HEAD").ok()),
-            ..report
-        }
+    fn shown(&self) -> usize {
+        (self.options.top.or(self.config.top)).map_or(SHOWN_LINES, usize::from)
+    }
+
+    fn commit(&self) -> Option<String> {
+        self.checkout.as_ref()?.id_of("HEAD").ok()
     }
 
     fn repository(&self) -> &Path {
@@ -161,13 +163,11 @@ impl Session {
         tested: &str,
         spectrum: &Spectrum,
         sources: &Sources,
-    ) -> Result<(Change, String), String> {
+    ) -> Result<Change, String> {
         match (&self.diff, &self.checkout) {
             _ if self.options.no_diff => Err("--no-diff was given".to_owned()),
-            (Some((change, _)), _) if change.files.is_empty() => {
-                Err("the diff is empty".to_owned())
-            }
-            (Some((change, _)), _) if !change.concerns(&spectrum.program, sources) => Err(format!(
+            (Some(change), _) if change.files.is_empty() => Err("the diff is empty".to_owned()),
+            (Some(change), _) if !change.concerns(&spectrum.program, sources) => Err(format!(
                 "the diff names no file of this project, but {}",
                 crate::text::one_line(&change.files[0].path, 200)
             )),
@@ -181,9 +181,19 @@ impl Session {
         }
     }
 
-    fn publish(&self, report: &Report, analysis: Option<&Analysis>) -> Result<()> {
+    fn publish(&self, report: &Report) -> Result<()> {
         // The summary is worth printing even if the disk is full.
-        let written = self.out.write(report, analysis);
+        let written = self.write(report);
+        self.print(report).and(written)
+    }
+
+    /// Writes every report into the out folder, over those of an earlier call.
+    pub fn write(&self, report: &Report) -> Result<()> {
+        self.out.write(report)
+    }
+
+    /// Prints the summary, which names the HTML page once [`Self::write`] has written one.
+    pub fn print(&self, report: &Report) -> Result<()> {
         let mut text = Vec::new();
         let printed = match self.options.format {
             Format::Json => {
@@ -206,7 +216,7 @@ impl Session {
         }
         match printed {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => written,
+            _ => Ok(()),
         }
     }
 }

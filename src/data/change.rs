@@ -3,6 +3,23 @@
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
     pub files: Vec<ChangedFile>,
+    pub origin: Origin,
+    /// From git, the id of the commit that holds the old text. A diff file has it in [`ChangedFile::removed_lines`].
+    pub base: Option<String>,
+}
+
+/// How the change was chosen.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Origin {
+    /// All since the merge base with this branch or commit.
+    Since(String),
+    PullRequest,
+    #[default]
+    Uncommitted,
+    Push,
+    LastCommit,
+    /// The name of the file that `--diff` gave.
+    DiffFile(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

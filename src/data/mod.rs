@@ -1,4 +1,4 @@
-//! The one data model: which tests ran which lines, and how often.
+//! The plain types that every other part shares.
 
 mod change;
 mod coverage;
@@ -7,93 +7,16 @@ mod merge;
 mod names;
 mod program;
 mod renumber;
+mod spectrum;
 pub mod trace;
+mod verdict;
 
-use serde::{Deserialize, Serialize};
-
-use crate::secrets;
-
-pub use change::{Change, ChangedFile, Hunk};
+pub use change::{Change, ChangedFile, Hunk, Origin};
 pub use coverage::Coverage;
 pub use matrix::Matrix;
 pub use merge::{Disagreements, Shard, merge};
-pub use names::{CcTreatment, DetectorName, RankerName};
+pub use names::{CcTreatment, DetectorName, EngineNames, RankerName};
 pub use program::{Line, Method, Program, ProgramBuilder, SourceFile, ops};
 pub use renumber::Renumbering;
-
-/// The most tests that a reader accepts from one file.
-pub const MAX_TESTS: usize = 5_000_000;
-
-/// One run of a test suite.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Spectrum {
-    pub program: Program,
-    pub tests: Vec<Test>,
-    /// What the user should know about gaps in this data, as whole sentences.
-    pub notices: Vec<String>,
-}
-
-impl Spectrum {
-    /// Masks all that may quote a test.
-    pub fn mask_secrets(&mut self) {
-        let mut names = secrets::Names::default();
-        for test in &mut self.tests {
-            names.mask_in(&mut test.class, test.id.iter_mut().chain([&mut test.name]));
-            test.trace.iter_mut().for_each(secrets::mask_in);
-        }
-        self.notices.iter_mut().for_each(secrets::mask_in);
-    }
-
-    /// Forgets the lines of every file that `keep` refuses.
-    pub fn retain_files(&mut self, keep: impl Fn(&SourceFile) -> bool) {
-        if self.program.files.iter().all(&keep) {
-            return;
-        }
-        let mut builder = ProgramBuilder::default();
-        let kept = builder.include(&self.program, keep);
-        let (program, sorted) = builder.finish();
-        self.program = program;
-        kept.then(&sorted).apply(&mut self.tests);
-    }
-}
-
-/// One test, with the outcome of all its attempts.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Test {
-    /// The binary name, such as `shop.CartTest$Empty`. May be empty.
-    pub class: String,
-    pub name: String,
-    /// Tells apart tests of one class and name. Equal in every run of the same test.
-    pub id: Option<String>,
-    /// The folder of the test's module, relative to the build's root.
-    pub module: Option<String>,
-    pub outcome: Outcome,
-    pub seconds: Option<f64>,
-    /// The printed stack trace of a failure.
-    pub trace: Option<String>,
-    pub coverage: Coverage,
-    pub order: Order,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    #[default]
-    Passed,
-    Failed,
-    Skipped,
-    /// Failed, and passed on another attempt. Like a skipped test it is no evidence.
-    Flaky,
-}
-
-/// When a failing test ran its lines. Each list is empty where unknown, else parallel to [`Coverage::lines`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Order {
-    /// Each line's place, from 0, when ordered by first execution.
-    pub first: Vec<u32>,
-    /// The same by last execution.
-    pub last: Vec<u32>,
-    /// The step of the first execution. A step begins when test code runs after production code.
-    pub first_step: Vec<u32>,
-    pub last_step: Vec<u32>,
-}
+pub use spectrum::{Order, Outcome, Spectrum, Test};
+pub use verdict::*;

@@ -1,62 +1,30 @@
-//! Opens other tools' files, and holds the limits that all their readers share.
+//! Opens other tools' files, and reads the lines, numbers and paths in them.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use flate2::bufread::MultiGzDecoder;
 
-pub use crate::data::MAX_TESTS;
+use super::limits::MAX_PIECE_BYTES;
+use super::unpack;
 use crate::text;
-
-/// The longest line of a text format, and the longest XML tag.
-pub const MAX_PIECE_BYTES: usize = 64 << 20;
-pub const MAX_SOURCE_LINES: usize = 5_000_000;
-/// A gzip file may unpack to this size, and to [`MAX_RATIO`] times its own on top.
-const UNPACKED_ALLOWANCE: u64 = 32 << 20;
-const MAX_RATIO: u64 = 100;
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub type Bytes<'a> = Box<dyn BufRead + Send + 'a>;
 
 /// The file's bytes, unpacked if it is gzip.
 pub fn open(path: &Path) -> Result<Bytes<'static>> {
     let mut bytes = BufReader::new(File::open(path)?);
-    if !bytes.fill_buf()?.starts_with(&GZIP_MAGIC) {
+    if !bytes.fill_buf()?.starts_with(&unpack::GZIP_MAGIC) {
         return Ok(Box::new(bytes));
     }
-    Ok(Box::new(BufReader::new(Unpacked {
-        decoder: MultiGzDecoder::new(bytes.take(u64::MAX)),
-        bytes: 0,
-    })))
+    Ok(Box::new(BufReader::new(unpack::gzip(bytes))))
 }
 
 /// Hands the opened file to `parse`, and names the file in any error.
 pub fn read<T>(path: &Path, parse: impl FnOnce(Bytes) -> Result<T>) -> Result<T> {
     let parsed = open(path).and_then(parse);
     parsed.with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Stops at the start of a compression bomb, however large the file is.
-struct Unpacked {
-    /// `Take` is there to count the packed bytes.
-    decoder: MultiGzDecoder<io::Take<BufReader<File>>>,
-    bytes: u64,
-}
-
-impl Read for Unpacked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.decoder.read(buffer)?;
-        self.bytes += read as u64;
-        let packed = u64::MAX - self.decoder.get_ref().limit();
-        if self.bytes > UNPACKED_ALLOWANCE + packed * MAX_RATIO {
-            return Err(io::Error::other(format!(
-                "it unpacks to more than the limit of {MAX_RATIO} times its size (if that is right, unpack it first)"
-            )));
-        }
-        Ok(read)
-    }
 }
 
 /// Calls `each` with every line that is not blank, trimmed. An error names the line.

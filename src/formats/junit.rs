@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::input::{self, Bytes, MAX_TESTS};
+use super::input::{self, Bytes};
+use super::limits;
 use super::xml::Xml;
 use crate::data::Outcome;
 use crate::{secrets, text};
@@ -58,10 +59,7 @@ fn parse(bytes: Bytes, mut each: impl FnMut(Case)) -> Result<()> {
                 }
                 b"testcase" => {
                     cases += 1;
-                    ensure!(
-                        cases <= MAX_TESTS,
-                        "it holds more than the limit of {MAX_TESTS} tests"
-                    );
+                    limits::TESTS.check(cases)?;
                     each(case(xml, suites.last().map_or("", |suite| &suite.1))?);
                 }
                 _ => {}

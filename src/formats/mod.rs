@@ -2,6 +2,7 @@
 
 pub mod input;
 pub mod junit;
+pub mod limits;
 pub mod spectrum_file;
 mod unpack;
 pub mod wire;

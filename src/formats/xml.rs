@@ -9,7 +9,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::input::{Bytes, MAX_PIECE_BYTES};
+use super::input::Bytes;
+use super::limits::MAX_PIECE_BYTES;
 use crate::text::one_line;
 
 const MAX_DEPTH: usize = 256;

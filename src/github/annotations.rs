@@ -1,10 +1,7 @@
 //! Workflow commands, which need no token and so work for forks too.
 
-use std::path::Path;
-
-use git2::{DiffOptions, Patch, Repository};
-
 use super::Run;
+use crate::repo::Checkout;
 use crate::report::{RankedLine, Report};
 use crate::text::{self, count};
 
@@ -16,15 +13,17 @@ const NAMED_TESTS: usize = 3;
 
 /// A command for each top line, best first.
 pub fn for_lines(report: &Report, run: &Run) -> Vec<String> {
-    let repository = Repository::discover(".").ok();
+    let checkout = Checkout::discover(".".as_ref());
     // A tested merge commit can number a line otherwise than the branch that GitHub shows annotations on.
     let shown_at = |line: &RankedLine| {
         let (tested, head) = (report.commit.as_ref()?, run.pull_request_head.as_ref()?);
-        line_in(repository.as_ref()?, tested, head, line)
+        checkout
+            .as_ref()?
+            .line_in(tested, head, &line.file, line.line)
     };
     let lines = report.top_lines().iter().enumerate();
     let annotate = |(index, line): (usize, &RankedLine)| {
-        let level = if line.rank == 1 && line.tied <= 1 {
+        let level = if line.is_alone_first() {
             "error"
         } else {
             "warning"
@@ -46,14 +45,10 @@ pub fn for_lines(report: &Report, run: &Run) -> Vec<String> {
 }
 
 fn message(report: &Report, index: usize, line: &RankedLine) -> String {
-    let verdict = match (line.rank, line.tied) {
-        (1, ..=1) => "This line is the most likely to be broken".to_owned(),
-        (1, tied) => format!("This is one of the {tied} lines most likely to be broken"),
-        _ => "This line may be broken".to_owned(),
-    };
+    let claim = line.claim();
     let mut sentences = vec![match line.reasons.is_empty() {
-        true => format!("{verdict}."),
-        false => format!("{verdict}: {}.", line.reasons.join("; ")),
+        true => format!("{claim}."),
+        false => format!("{claim}: {}.", line.reasons.join("; ")),
     }];
     let lucky = report
         .cc_tests()
@@ -75,42 +70,6 @@ fn message(report: &Report, index: usize, line: &RankedLine) -> String {
         .map(|sentence| text::one_line(sentence, MAX_SENTENCE))
         .collect();
     sentences.join("\n")
-}
-
-/// Where a line of the commit `tested` stands in the commit `other`.
-fn line_in(repository: &Repository, tested: &str, other: &str, line: &RankedLine) -> Option<u32> {
-    let blob = |commit: &str| {
-        let tree = repository
-            .revparse_single(commit)
-            .ok()?
-            .peel_to_tree()
-            .ok()?;
-        repository
-            .find_blob(tree.get_path(Path::new(&line.file)).ok()?.id())
-            .ok()
-    };
-    let (from, to) = (blob(tested)?, blob(other)?);
-    let patch = Patch::from_blobs(
-        &from,
-        None,
-        &to,
-        None,
-        Some(DiffOptions::new().context_lines(0)),
-    )
-    .ok()?;
-    let mut number = line.line;
-    for at in 0..patch.num_hunks() {
-        let (hunk, _) = patch.hunk(at).ok()?;
-        // An empty range names the line before it.
-        let start = hunk.old_start() + u32::from(hunk.old_lines() == 0);
-        if line.line < start {
-            break;
-        } else if line.line < start + hunk.old_lines() {
-            return Some(hunk.new_start().max(1));
-        }
-        number = number + hunk.new_lines() - hunk.old_lines();
-    }
-    Some(number)
 }
 
 /// A `notice` or `warning` about the run itself.

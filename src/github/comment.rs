@@ -11,7 +11,7 @@ use super::api::{Api, Failure};
 use super::run::variable;
 
 const ATTEMPTS: u32 = 3;
-/// A runner's minutes cost more than a comment is worth.
+/// Kept short, since waiting uses up a runner's paid minutes.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MAX_PAGES: usize = 100;
 
@@ -25,7 +25,7 @@ pub struct Comment<'a> {
 
 pub enum Posted {
     At(String),
-    /// There was nothing to say, or a later run has spoken.
+    /// There was nothing to report, or a later run has already commented.
     Needless,
     NoToken,
     ReadOnly,
@@ -121,7 +121,7 @@ fn find_own(api: &Api, comments: &str, mark: &str) -> Result<Option<Value>, Fail
                 return Ok(Some(comment.clone()));
             }
             if own_login.is_none() {
-                // Only a person's token has a user.
+                // GitHub names a user only for a personal token.
                 own_login = Some(match api.get("/user") {
                     Err(Failure::Forbidden) => Value::Null,
                     user => user?.body["login"].take(),

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use crate::data::{Coverage, Method, Program, ProgramBuilder, SourceFile, Test};
-use crate::formats::input::{MAX_SOURCE_LINES, MAX_TESTS, is_absolute, normal_path};
+use crate::formats::input::{is_absolute, normal_path};
+use crate::formats::limits;
 
 pub const MAX_LISTED: usize = 1_000_000;
 const MAX_COUNT: u64 = 1 << 63;
@@ -173,20 +174,14 @@ impl Collector {
             });
             let id = self.builder.bare_line(method, line.number);
             self.lines.insert((file, line.number), id);
-            ensure!(
-                self.lines.len() <= MAX_SOURCE_LINES,
-                "it holds more than the limit of {MAX_SOURCE_LINES} source lines"
-            );
+            limits::SOURCE_LINES.check(self.lines.len())?;
             hits.extend((line.count > 0).then_some((id, line.count)));
         }
         Ok(())
     }
 
     pub fn add_test(&mut self, test: Test, identity: Identity) -> Result<()> {
-        ensure!(
-            self.tests.len() < MAX_TESTS,
-            "it holds more than the limit of {MAX_TESTS} tests"
-        );
+        limits::TESTS.check(self.tests.len() + 1)?;
         self.tests.push(test);
         self.identities.push(identity);
         Ok(())

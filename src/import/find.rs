@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::gzoltar;
+use crate::build;
 use crate::formats::xml::Xml;
 use crate::formats::{input, junit, spectrum_file};
 use crate::{record, text};
@@ -17,7 +18,7 @@ const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const JACOCO_EXEC_MAGIC: [u8; 3] = [0x01, 0xc0, 0xc0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Recording,
     Spectrum,
     GzoltarMatrix,
@@ -37,7 +38,7 @@ pub enum Kind {
 
 pub struct Found {
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: FileKind,
 }
 
 /// The files of a known format at `path`, in the order of their names. What cannot be opened joins `problems`.
@@ -68,7 +69,7 @@ pub fn search(path: &Path, problems: &mut Vec<String>) -> Result<Vec<Found>> {
     let mut found = Vec::new();
     for (file, kind) in files.into_iter().zip(kinds) {
         match kind {
-            Ok(Kind::Unknown) if entry.is_file() => problems.push(format!(
+            Ok(FileKind::Unknown) if entry.is_file() => problems.push(format!(
                 "{}: {}",
                 cannot_read(&file),
                 match entry.len() {
@@ -76,7 +77,7 @@ pub fn search(path: &Path, problems: &mut Vec<String>) -> Result<Vec<Found>> {
                     _ => "it is in no format that faultline reads (see docs/imports.md)",
                 }
             )),
-            Ok(Kind::Unknown) => {}
+            Ok(FileKind::Unknown) => {}
             Ok(kind) => found.push(Found { path: file, kind }),
             Err(error) => problems.push(format!("{}: {error:#}", cannot_read(&file))),
         }
@@ -102,39 +103,36 @@ fn is_worth_opening(entry: &DirEntry) -> bool {
             || NEVER_RESULTS.iter().any(|never| ending == *never));
     }
     let is_in = |folder| path.parent().is_some_and(|parent| parent.ends_with(folder));
-    let is_beside = |file| path.with_file_name(file).exists();
     match &*name {
         ".git" | ".gradle" | ".m2" | ".idea" | ".venv" | "node_modules" => false,
         "classes" | "test-classes" | "resources" => !(is_in("target") || is_in("build")),
-        "src" => !["pom.xml", "build.gradle", "build.gradle.kts"]
-            .into_iter()
-            .any(is_beside),
+        "src" => !build::module_files(&path.with_file_name("")).any(|file| file.exists()),
         _ => true,
     }
 }
 
-pub fn kind_of(path: &Path) -> Result<Kind> {
+pub fn kind_of(path: &Path) -> Result<FileKind> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     // A corpus entry's answer is for `train` and `eval` alone.
     if name == "truth.json" {
-        return Ok(Kind::Unknown);
+        return Ok(FileKind::Unknown);
     }
     let mut head = Vec::with_capacity(HEAD_BYTES as usize);
     input::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
     if record::is_recording(path, &head) {
-        return Ok(Kind::Recording);
+        return Ok(FileKind::Recording);
     }
     if head.starts_with(&JACOCO_EXEC_MAGIC) {
-        return Ok(Kind::JacocoExec);
+        return Ok(FileKind::JacocoExec);
     }
     let by_content = if head.starts_with(&ZSTD_MAGIC) {
         head.clear();
         let unpacked = zstd::Decoder::with_buffer(input::open(path)?)?;
         let is_whole = unpacked.take(HEAD_BYTES).read_to_end(&mut head).is_ok();
         // A packed spectrum that is cut off in its first block shows nothing of its content.
-        match !is_whole || kind_of_json(&text::decode(&head)) == Kind::Spectrum {
-            true => Kind::Spectrum,
-            false => Kind::Unknown,
+        match !is_whole || kind_of_json(&text::decode(&head)) == FileKind::Spectrum {
+            true => FileKind::Spectrum,
+            false => FileKind::Unknown,
         }
     } else {
         match text::decode(&head).trim_start() {
@@ -148,64 +146,66 @@ pub fn kind_of(path: &Path) -> Result<Kind> {
                 {
                     return Err(error);
                 }
-                Err(_) => Kind::Unknown,
+                Err(_) => FileKind::Unknown,
             },
             text => kind_of_text(text),
         }
     };
     // A file that is too damaged to show its format should still be named as damaged.
     Ok(match by_content {
-        Kind::Unknown if name.contains(".spectrum.jsonl") => Kind::Spectrum,
-        Kind::Unknown if name.starts_with("TEST-") && name.ends_with(".xml") => Kind::Junit,
-        Kind::Unknown if name.contains(".gcov.json") => Kind::Gcov,
-        Kind::Unknown if name == "matrix.txt" && path.with_file_name("spectra.csv").exists() => {
-            Kind::GzoltarMatrix
+        FileKind::Unknown if name.contains(".spectrum.jsonl") => FileKind::Spectrum,
+        FileKind::Unknown if name.starts_with("TEST-") && name.ends_with(".xml") => FileKind::Junit,
+        FileKind::Unknown if name.contains(".gcov.json") => FileKind::Gcov,
+        FileKind::Unknown
+            if name == "matrix.txt" && path.with_file_name("spectra.csv").exists() =>
+        {
+            FileKind::GzoltarMatrix
         }
         kind => kind,
     })
 }
 
-fn kind_of_json(head: &str) -> Kind {
+fn kind_of_json(head: &str) -> FileKind {
     let has = |key: &str| head.contains(&format!("\"{key}\""));
     if has(spectrum_file::FORMAT) {
-        Kind::Spectrum
+        FileKind::Spectrum
     } else if has("uniformPath") || has("coveredLines") {
-        Kind::Teamscale
+        FileKind::Teamscale
     } else if has("gcc_version") || has("unexecuted_block") || has("blocks_executed") {
-        Kind::Gcov
+        FileKind::Gcov
     } else if has("headline") && has("ranker") {
-        Kind::OwnReport
+        FileKind::OwnReport
     } else {
-        Kind::Unknown
+        FileKind::Unknown
     }
 }
 
-fn kind_of_xml(xml: &mut Xml) -> Result<Kind> {
+fn kind_of_xml(xml: &mut Xml) -> Result<FileKind> {
     if junit::is_root(xml.name()) {
         return Ok(if junit::is_ours(xml)? {
-            Kind::OwnReport
+            FileKind::OwnReport
         } else {
-            Kind::Junit
+            FileKind::Junit
         });
     }
     let root = xml.name().to_vec();
     if !matches!(&*root, b"report" | b"coverage") || !xml.next_within(1)? {
-        return Ok(Kind::Unknown);
+        return Ok(FileKind::Unknown);
     }
     Ok(match (&*root, xml.name()) {
-        (b"report", b"sessioninfo" | b"group" | b"package") => Kind::Jacoco,
-        (b"coverage", b"project" | b"testproject") => Kind::Clover,
-        (b"coverage", b"sources" | b"packages") => Kind::Cobertura,
-        _ => Kind::Unknown,
+        (b"report", b"sessioninfo" | b"group" | b"package") => FileKind::Jacoco,
+        (b"coverage", b"project" | b"testproject") => FileKind::Clover,
+        (b"coverage", b"sources" | b"packages") => FileKind::Cobertura,
+        _ => FileKind::Unknown,
     })
 }
 
-fn kind_of_text(head: &str) -> Kind {
+fn kind_of_text(head: &str) -> FileKind {
     let mut lines =
         (head.lines().map(str::trim)).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let first = lines.next().unwrap_or_default();
     if first.starts_with("TN:") || first.starts_with("SF:") {
-        return Kind::Lcov;
+        return FileKind::Lcov;
     }
     gzoltar::kind_of(first, lines.next().unwrap_or_default())
 }

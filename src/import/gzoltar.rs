@@ -6,38 +6,39 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
-use super::find::{self, Kind};
+use super::find::{self, FileKind};
 use crate::data::{
     Coverage, Method, Outcome, Program, ProgramBuilder, Renumbering, SourceFile, Spectrum, Test,
 };
-use crate::formats::input::{self, Bytes, MAX_SOURCE_LINES, MAX_TESTS};
+use crate::formats::input::{self, Bytes};
+use crate::formats::limits;
 use crate::text;
 
 const TEST_ROW: &str = "a test's row must read like `shop.CartTest#total,PASS,1200,`";
 const TESTS_HEADER: &str = "name,outcome";
 
 /// Which of the three files begins with these two lines.
-pub fn kind_of(first: &str, second: &str) -> Kind {
+pub fn kind_of(first: &str, second: &str) -> FileKind {
     let cells = first.trim_end_matches(['+', '-']);
     // A long row has its outcome beyond the part that was read.
     let is_row = cells.len() < first.len() || first.len() > 2000;
     let is_cell = |cell| matches!(cell, "0" | "1");
     if is_row && !cells.is_empty() && cells.split_ascii_whitespace().all(is_cell) {
-        Kind::GzoltarMatrix
+        FileKind::GzoltarMatrix
     } else if first.starts_with(TESTS_HEADER)
         || (first.contains('#') && split_result(first).is_some())
     {
-        Kind::GzoltarTests
+        FileKind::GzoltarTests
     } else if (first == "name" && second.contains('$')) || Column::parse(first).is_some() {
-        Kind::GzoltarSpectra
+        FileKind::GzoltarSpectra
     } else {
-        Kind::Unknown
+        FileKind::Unknown
     }
 }
 
 /// Reads a matrix with the files beside it.
 pub fn read(matrix: &Path) -> Result<Spectrum> {
-    let spectra = companion(matrix, "spectra", Kind::GzoltarSpectra).with_context(|| {
+    let spectra = companion(matrix, "spectra", FileKind::GzoltarSpectra).with_context(|| {
         format!(
             "cannot read {}: the spectra.csv that names its columns is not beside it",
             matrix.display()
@@ -45,7 +46,7 @@ pub fn read(matrix: &Path) -> Result<Spectrum> {
     })?;
     let (program, columns, width) = input::read(&spectra, read_columns)?;
     let mut tests = input::read(matrix, |bytes| read_rows(bytes, width))?;
-    if let Some(names) = companion(matrix, "tests", Kind::GzoltarTests) {
+    if let Some(names) = companion(matrix, "tests", FileKind::GzoltarTests) {
         input::read(&names, |bytes| name_rows(bytes, &mut tests))?;
     }
     columns.apply(&mut tests);
@@ -57,7 +58,7 @@ pub fn read(matrix: &Path) -> Result<Spectrum> {
 }
 
 /// The file that is named like the matrix, or else the only one of its kind in the folder.
-fn companion(matrix: &Path, word: &str, kind: Kind) -> Option<PathBuf> {
+fn companion(matrix: &Path, word: &str, kind: FileKind) -> Option<PathBuf> {
     let stem = matrix
         .file_stem()?
         .to_string_lossy()
@@ -146,10 +147,7 @@ fn read_columns(bytes: Bytes) -> Result<(Program, Renumbering, usize)> {
             let line = text::one_line(&line, 80);
             format!("{line:?} is no source line, such as `shop$Cart#total():42`. GZoltar writes those with the granularity `line`")
         })?;
-        ensure!(
-            ids.len() < MAX_SOURCE_LINES,
-            "it holds more than the limit of {MAX_SOURCE_LINES} source lines"
-        );
+        limits::SOURCE_LINES.check(ids.len() + 1)?;
         if (&*previous.0, previous.1.as_deref()) != (column.owner, column.signature) {
             let signature = column.signature.map(str::to_owned);
             previous = (
@@ -175,10 +173,7 @@ fn read_rows(bytes: Bytes, width: usize) -> Result<Vec<Test>> {
             Some((b'-', cells)) => (Outcome::Failed, cells),
             _ => bail!("the row does not end in + or -, so it may be cut off"),
         };
-        ensure!(
-            tests.len() < MAX_TESTS,
-            "it holds more than the limit of {MAX_TESTS} tests"
-        );
+        limits::TESTS.check(tests.len() + 1)?;
         tests.push(Test {
             name: format!("row{}", tests.len() + 1),
             outcome,

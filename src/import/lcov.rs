@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Function, Hits, Listing, Repeats, coverage};
 use crate::data::Coverage;
-use crate::formats::input::{self, Bytes, MAX_TESTS, hit_count, line_number};
+use crate::formats::input::{self, Bytes, hit_count, line_number};
+use crate::formats::limits;
 
 pub fn read(bytes: Bytes, file_names: Vec<String>, collector: &mut Collector) -> Result<()> {
     let mut tracefile = Tracefile::default();
@@ -112,10 +113,7 @@ impl Tracefile {
                 self.tests.push((self.test_name.clone(), Vec::new()));
                 self.tests.len() - 1
             });
-        ensure!(
-            test < MAX_TESTS,
-            "it holds more than the limit of {MAX_TESTS} tests"
-        );
+        limits::TESTS.check(test + 1)?;
         if !hits.is_empty() {
             self.tests[test].1.push(coverage(hits, Repeats::Add));
         }

@@ -19,7 +19,7 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use self::find::{Found, Kind};
+use self::find::{FileKind, Found};
 use crate::data::{self, Shard, Spectrum};
 use crate::formats::input;
 use crate::formats::spectrum_file::{LastHeader, read_shard};
@@ -48,7 +48,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
     });
 
     let mut shards = read_whole_runs(&found, &mut problems);
-    let recordings: Vec<_> = paths_of(&found, Kind::Recording)
+    let recordings: Vec<_> = paths_of(&found, FileKind::Recording)
         .map(Path::to_owned)
         .collect();
     if !recordings.is_empty() {
@@ -61,7 +61,7 @@ pub fn load(paths: &[PathBuf]) -> Result<Spectrum> {
         |file: &&Found| richness(file.kind).is_some_and(|level| level < Richness::Matrix);
     let reports: Vec<_> = found.iter().filter(is_report).collect();
     if let Some(first) = reports.first() {
-        let results: Vec<_> = paths_of(&found, Kind::Junit).collect();
+        let results: Vec<_> = paths_of(&found, FileKind::Junit).collect();
         let name = first.path.display().to_string();
         match reports::read(&reports, &results, &mut problems) {
             Ok(spectrum) => shards.extend(spectrum.map(|spectrum| Shard::new(name, spectrum))),
@@ -98,14 +98,16 @@ enum Richness {
     Native,
 }
 
-fn richness(kind: Kind) -> Option<Richness> {
+fn richness(kind: FileKind) -> Option<Richness> {
     match kind {
-        Kind::Recording | Kind::Spectrum => Some(Richness::Native),
-        Kind::GzoltarMatrix => Some(Richness::Matrix),
-        Kind::Teamscale => Some(Richness::Testwise),
-        Kind::Lcov | Kind::Gcov | Kind::Jacoco | Kind::Cobertura | Kind::Clover => {
-            Some(Richness::Coverage)
-        }
+        FileKind::Recording | FileKind::Spectrum => Some(Richness::Native),
+        FileKind::GzoltarMatrix => Some(Richness::Matrix),
+        FileKind::Teamscale => Some(Richness::Testwise),
+        FileKind::Lcov
+        | FileKind::Gcov
+        | FileKind::Jacoco
+        | FileKind::Cobertura
+        | FileKind::Clover => Some(Richness::Coverage),
         _ => None,
     }
 }
@@ -133,19 +135,19 @@ fn richest(found: Vec<Found>, notices: &mut Vec<String>) -> Vec<Found> {
 
 /// Spectrum files and GZoltar's matrices, each a shard.
 fn read_whole_runs(found: &[Found], problems: &mut Vec<String>) -> Vec<Shard> {
-    let several_matrices = paths_of(found, Kind::GzoltarMatrix).count() > 1;
+    let several_matrices = paths_of(found, FileKind::GzoltarMatrix).count() > 1;
     let last_header = LastHeader::default();
     let read = |file: &Found| {
         let name = file.path.display().to_string();
         let matrix = match file.kind {
-            Kind::Spectrum => {
+            FileKind::Spectrum => {
                 let parse = |bytes: input::Bytes| read_shard(name, bytes, &last_header);
                 return Some(input::read(&file.path, parse));
             }
-            Kind::GzoltarMatrix if several_matrices => {
+            FileKind::GzoltarMatrix if several_matrices => {
                 gzoltar::read(&file.path).map(tell_rows_apart)
             }
-            Kind::GzoltarMatrix => gzoltar::read(&file.path),
+            FileKind::GzoltarMatrix => gzoltar::read(&file.path),
             _ => return None,
         };
         Some(matrix.map(|matrix| Shard::new(name, matrix)))
@@ -175,7 +177,7 @@ fn tell_rows_apart(mut matrix: Spectrum) -> Spectrum {
     matrix
 }
 
-fn paths_of(found: &[Found], kind: Kind) -> impl Iterator<Item = &Path> {
+fn paths_of(found: &[Found], kind: FileKind) -> impl Iterator<Item = &Path> {
     found
         .iter()
         .filter(move |file| file.kind == kind)
@@ -190,13 +192,13 @@ fn nothing_to_read(paths: &[PathBuf], found: &[Found], problems: &[String]) -> a
     let searched = listed(&Vec::from_iter(
         paths.iter().map(|path| path.display().to_string()),
     ));
-    if let Some(part) = first(Kind::GzoltarSpectra).or(first(Kind::GzoltarTests)) {
+    if let Some(part) = first(FileKind::GzoltarSpectra).or(first(FileKind::GzoltarTests)) {
         anyhow!("{part} is a part of GZoltar's output: name the folder that holds its matrix")
-    } else if let Some(exec) = first(Kind::JacocoExec) {
+    } else if let Some(exec) = first(FileKind::JacocoExec) {
         anyhow!("{exec} is JaCoCo's execution data, which has no line numbers. {HOW_TO_RECORD}")
-    } else if first(Kind::Junit).is_some() {
+    } else if first(FileKind::Junit).is_some() {
         anyhow!("found test results in {searched}, but no coverage per test. {HOW_TO_RECORD}")
-    } else if let Some(report) = first(Kind::OwnReport) {
+    } else if let Some(report) = first(FileKind::OwnReport) {
         anyhow!(
             "{report} is a report that faultline wrote, and no coverage is with it. {HOW_TO_RECORD}"
         )

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Identity};
-use super::find::{Found, Kind};
+use super::find::{FileKind, Found};
 use super::outcomes::{self, Unmatched};
 use super::{HOW_TO_RECORD, clover, cobertura, gcov, jacoco, lcov, listed, teamscale};
-use crate::data::{Outcome, Spectrum, Test};
+use crate::data::{Spectrum, Test};
 use crate::formats::input;
 use crate::progress;
 use crate::text::count;
@@ -69,7 +69,10 @@ pub fn read(
         tests,
         notices,
     };
-    if reports.iter().any(|report| report.kind == Kind::Teamscale) {
+    if reports
+        .iter()
+        .any(|report| report.kind == FileKind::Teamscale)
+    {
         teamscale::acquit_test_code(&mut spectrum);
     }
     Ok(Some(spectrum))
@@ -78,12 +81,12 @@ pub fn read(
 fn read_one(report: &Found, collector: &mut Collector) -> Result<()> {
     let names = outcomes::names_from_path(&report.path);
     input::read(&report.path, |bytes| match report.kind {
-        Kind::Teamscale => teamscale::read(bytes, collector),
-        Kind::Lcov => lcov::read(bytes, names, collector),
-        Kind::Gcov => gcov::read(bytes, names, collector),
-        Kind::Jacoco => jacoco::read(bytes, names, collector),
-        Kind::Cobertura => cobertura::read(bytes, names, collector),
-        Kind::Clover => clover::read(bytes, names, collector),
+        FileKind::Teamscale => teamscale::read(bytes, collector),
+        FileKind::Lcov => lcov::read(bytes, names, collector),
+        FileKind::Gcov => gcov::read(bytes, names, collector),
+        FileKind::Jacoco => jacoco::read(bytes, names, collector),
+        FileKind::Cobertura => cobertura::read(bytes, names, collector),
+        FileKind::Clover => clover::read(bytes, names, collector),
         _ => bail!("it is no coverage report"),
     })
 }
@@ -99,11 +102,7 @@ fn join_attempts(attempts: Vec<Test>) -> Vec<Test> {
             tests.push(again);
             continue;
         };
-        known.outcome = match (known.outcome, again.outcome) {
-            (Outcome::Skipped, only) | (only, Outcome::Skipped) => only,
-            (before, now) if before == now => now,
-            _ => Outcome::Flaky,
-        };
+        known.outcome = known.outcome.after_retry(again.outcome);
         known.trace = known.trace.take().or(again.trace);
         known.coverage = outcomes::union(vec![std::mem::take(&mut known.coverage), again.coverage]);
     }
@@ -125,7 +124,7 @@ fn explain<T>(reports: &[&Found], matched: &outcomes::Matched) -> Result<T> {
             listed(&matched.ambiguous)
         );
     }
-    if matched.nameless.len() == 1 && reports[0].kind != Kind::Teamscale {
+    if matched.nameless.len() == 1 && reports[0].kind != FileKind::Teamscale {
         bail!(
             "{paths} is one coverage report for a whole suite, and cannot be split by test. {HOW_TO_RECORD}"
         );

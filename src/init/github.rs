@@ -4,12 +4,13 @@ use std::num::NonZeroU8;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use git2::Repository;
 use minijinja::{Environment, context};
 use regex::Regex;
 use walkdir::WalkDir;
 
-use super::{Build, Edit, Plan, Step};
+use super::{Edit, Plan, Project, Step};
+use crate::build::{self, Tool};
+use crate::repo::Checkout;
 use crate::text;
 
 const WORKFLOW: &str = include_str!("../../plugin-templates/github/faultline.yml.jinja");
@@ -21,9 +22,9 @@ const MAVEN_SPLIT: &str = r#" -Dsurefire.excludesFile="$FAULTLINE_SHARD_EXCLUDES
 const GRADLE_SPLIT: &str = r#" --init-script "$FAULTLINE_SHARD_SCRIPT""#;
 const DEFAULT_JAVA: &str = "21";
 
-pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) -> Result<Plan> {
+pub fn plan(project: &Project, action: Option<String>, shards: Option<NonZeroU8>) -> Result<Plan> {
     let action = action
-        .or_else(|| action_in_use(&build.checkout))
+        .or_else(|| action_in_use(&project.checkout))
         .or(RELEASED_AS.map(str::to_owned));
     if let Some(action) = &action {
         ensure!(
@@ -31,7 +32,7 @@ pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) ->
             "--action takes OWNER/REPOSITORY@REF, or ./FOLDER for a copy in this repository"
         );
     }
-    let split = match (shards, build.is_gradle) {
+    let split = match (shards, project.tool == Tool::Gradle) {
         (None, _) => "",
         (Some(_), true) => GRADLE_SPLIT,
         (Some(_), false) => MAVEN_SPLIT,
@@ -41,11 +42,11 @@ pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) ->
     let workflow = templates.get_template("workflow")?.render(context! {
         action => action.as_deref(),
         shards => shards.map(NonZeroU8::get),
-        tool => if build.is_gradle { "gradle" } else { "maven" },
-        command => yaml(&format!("{}{split}", build.command)),
-        folder => (!build.folder.is_empty()).then(|| yaml(&build.folder)),
-        branch => yaml(&default_branch(&build.checkout)),
-        java => java_version(&build.checkout.join(&build.folder)),
+        tool => if project.tool == Tool::Gradle { "gradle" } else { "maven" },
+        command => yaml(&format!("{}{split}", project.command)),
+        folder => (!project.folder.is_empty()).then(|| yaml(&project.folder)),
+        branch => yaml(&default_branch(&project.checkout)),
+        java => java_version(&project.checkout.join(&project.folder)),
     })?;
     let mut next = "Commit and push it. A pull request with failing tests then gets the suspects as a comment.".to_owned();
     if action.is_none() {
@@ -54,7 +55,7 @@ pub fn plan(build: &Build, action: Option<String>, shards: Option<NonZeroU8>) ->
     }
     Ok(Plan {
         steps: vec![Step {
-            path: build.checkout.join(WORKFLOWS).join("faultline.yml"),
+            path: project.checkout.join(WORKFLOWS).join("faultline.yml"),
             edit: Edit::Template(format!("{}\n", workflow.trim().replace("\r\n", "\n"))),
         }],
         next,
@@ -123,24 +124,7 @@ fn action_in_use(checkout: &Path) -> Option<String> {
 }
 
 fn default_branch(checkout: &Path) -> String {
-    let found = Repository::open(checkout).ok().and_then(|repository| {
-        let remote = repository.find_reference("refs/remotes/origin/HEAD").ok();
-        let target = remote.as_ref().and_then(|head| {
-            head.symbolic_target_bytes()?
-                .strip_prefix(b"refs/remotes/origin/")
-        });
-        let exists = |name: &&str| {
-            repository
-                .find_reference(&format!("refs/heads/{name}"))
-                .is_ok()
-        };
-        let usual = ["main", "master", "trunk", "develop"]
-            .into_iter()
-            .find(exists);
-        target
-            .map(|name| text::decode(name).into_owned())
-            .or(usual.map(str::to_owned))
-    });
+    let found = Checkout::discover(checkout).and_then(|git| git.default_branch());
     found.unwrap_or_else(|| "main".to_owned())
 }
 
@@ -149,6 +133,5 @@ fn java_version(folder: &Path) -> String {
     let stated = pattern(
         r"(?:compiler\.release>|compiler\.source>|java\.version>|<release>|JavaLanguageVersion\.of\(|jvmToolchain\(|VERSION_)\s*(1[7-9]|[2-9][0-9])\b",
     );
-    let files = ["pom.xml", "build.gradle", "build.gradle.kts"].map(|name| folder.join(name));
-    first_match(&stated, files).unwrap_or_else(|| DEFAULT_JAVA.to_owned())
+    first_match(&stated, build::module_files(folder)).unwrap_or_else(|| DEFAULT_JAVA.to_owned())
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Block, Comment, Edit, Plan, Step};
-use crate::build::tools;
+use crate::build::{self, tools};
 
 const SCRIPT: &str = "gradle/faultline.gradle";
 
 /// The steps for the build in `folder`. Undoing takes the same steps backwards.
 pub fn plan(folder: &Path) -> Result<Plan> {
-    let settings = tools::gradle_settings(folder).or_else(|| new_settings(folder));
+    let settings = build::gradle_settings(folder).or_else(|| new_settings(folder));
     let settings =
         settings.with_context(|| format!("there is no Gradle build in {}", folder.display()))?;
     let lines = match settings.extension().is_some_and(|ending| ending == "kts") {
@@ -43,7 +43,7 @@ pub fn plan(folder: &Path) -> Result<Plan> {
 
 /// In the language of the build file.
 fn new_settings(folder: &Path) -> Option<PathBuf> {
-    let mut endings = ["gradle", "gradle.kts"].into_iter();
-    let ending = endings.find(|ending| folder.join(format!("build.{ending}")).is_file())?;
-    Some(folder.join(format!("settings.{ending}")))
+    let mut scripts = build::GRADLE_SCRIPTS.into_iter();
+    let script = scripts.find(|script| folder.join(script).is_file())?;
+    Some(folder.join(script.replace("build", "settings")))
 }

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use git2::Repository;
 
-use super::build::quoted;
-use super::{Block, Build, Comment, Edit, Plan, Step};
+use super::project::quoted;
+use super::{Block, Comment, Edit, Plan, Project, Step};
+use crate::repo::Checkout;
 
 const TEMPLATE: &str = include_str!("../../plugin-templates/hook/pre-push.sh");
 
-pub fn plan(build: &Build) -> Result<Plan> {
-    let folder = quoted(&format!("./{}", build.folder));
+pub fn plan(project: &Project) -> Result<Plan> {
+    let folder = quoted(&format!("./{}", project.folder));
     let body: Vec<_> = TEMPLATE
         .lines()
         .skip_while(|line| line.starts_with("#!"))
@@ -19,7 +19,7 @@ pub fn plan(build: &Build) -> Result<Plan> {
     let lines = body
         .join("\n")
         .replace("BUILD_FOLDER", &folder)
-        .replace("TEST_COMMAND", &build.command);
+        .replace("TEST_COMMAND", &project.command);
     let block = Block {
         comment: Comment::Hash,
         lines,
@@ -28,25 +28,21 @@ pub fn plan(build: &Build) -> Result<Plan> {
     };
     Ok(Plan {
         steps: vec![Step {
-            path: hook_path(&build.checkout)?,
+            path: hook_path(&project.checkout)?,
             edit: Edit::Block(block),
         }],
         next: format!(
             "`git push` now runs `{}` first, and stops with the suspects if it fails. `git push --no-verify` skips it.",
-            build.command
+            project.command
         ),
     })
 }
 
 fn hook_path(checkout: &Path) -> Result<PathBuf> {
-    let repository = Repository::open(checkout)
-        .ok()
-        .context("this folder is not in a git repository")?;
-    let git_folder = dunce::canonicalize(repository.commondir())?;
-    let hooks = match repository.config()?.get_path("core.hooksPath") {
-        Ok(configured) => checkout.join(configured),
-        Err(_) => git_folder.join("hooks"),
-    };
+    let git = Checkout::discover(checkout).context("this folder is not in a git repository")?;
+    let git_folder = dunce::canonicalize(git.shared_folder())?;
+    let configured = git.configured_hooks()?.map(|folder| checkout.join(folder));
+    let hooks = configured.unwrap_or_else(|| git_folder.join("hooks"));
     // Husky writes that folder anew at each install, and runs the scripts above it.
     if hooks.ends_with(".husky/_") {
         return Ok(hooks.with_file_name("pre-push"));

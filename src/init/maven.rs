@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::{Edit, Plan, Step};
-use crate::build::tools;
+use crate::build::{POM, tools};
 use crate::text;
 
 const EXTENSION: &str = ".mvn/faultline-maven.jar";
@@ -17,7 +17,7 @@ const OPTION: &str = include_str!("../../plugin-templates/maven/jvm.config");
 /// The steps for the build in `folder`. Undoing takes the same steps backwards.
 pub fn plan(folder: &Path) -> Result<Plan> {
     let projects = folder.ancestors();
-    let projects = projects.take_while(|folder| folder.join("pom.xml").is_file());
+    let projects = projects.take_while(|folder| folder.join(POM).is_file());
     let projects: Vec<_> = projects.collect();
     // Maven reads the nearest `.mvn` only, so a new one in a module would hide the build's.
     let configured = projects.iter().find(|folder| folder.join(".mvn").is_dir());

@@ -1,11 +1,11 @@
 //! Lasting integration. Each kind lists its [`Step`]s, and [`carry_out`] applies or undoes them.
 
 mod block;
-mod build;
 pub mod github;
 pub mod gradle;
 pub mod hook;
 pub mod maven;
+mod project;
 
 use std::fs;
 use std::io::ErrorKind;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 pub use block::{Block, Comment};
-pub use build::Build;
+pub use project::Project;
 
 use crate::files;
 

@@ -51,7 +51,10 @@ pub fn enlarge(case: &Case, random: &mut impl Rng) -> Change {
             files.push(changed(file, merged(hunks)));
         }
     }
-    Change { files }
+    Change {
+        files,
+        ..Change::default()
+    }
 }
 
 /// A change to the head of the file of one column, as when a constant is edited: no line that ran is touched.
@@ -64,6 +67,7 @@ pub fn edit_constant(case: &Case, column: usize) -> Change {
     };
     Change {
         files: vec![changed(file, vec![hunk])],
+        ..Change::default()
     }
 }
 

@@ -14,7 +14,8 @@ use self::grid::Cells;
 use self::networks::PerRun;
 use self::networks::blocks::VirtualTests;
 use crate::data::{DetectorName, RankerName};
-use crate::locate::detect::Detector;
+use crate::locate::Case;
+use crate::locate::detect::{Detection, Detector, NoDetector};
 use crate::locate::rank::Ranker;
 use crate::nn::ModelFile;
 
@@ -60,11 +61,24 @@ pub fn detector(
     model: Option<&Path>,
     options: &PaperOptions,
 ) -> Result<Box<dyn Detector>> {
-    let Some(path) = model else {
-        return detectors::shipped(name, options);
+    let detector = match model {
+        None => detectors::shipped(name, options)?,
+        Some(path) => detectors::restore(name, &ModelFile::read(path)?, options)
+            .with_context(|| format!("cannot use the model {}", path.display()))?,
     };
-    let detector = detectors::restore(name, &ModelFile::read(path)?, options);
-    detector.with_context(|| format!("cannot use the model {}", path.display()))
+    Ok(Box::new(UnlessAllFail(detector)))
+}
+
+/// These detectors need a passing test to work on.
+struct UnlessAllFail(Box<dyn Detector>);
+
+impl Detector for UnlessAllFail {
+    fn detect(&self, case: &Case) -> Result<Detection> {
+        match case.matrix.passing.is_empty() {
+            true => NoDetector.detect(case),
+            false => self.0.detect(case),
+        }
+    }
 }
 
 pub fn ranker(name: RankerName, options: &PaperOptions) -> Result<Box<dyn Ranker>> {

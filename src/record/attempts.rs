@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::jvm::{End, Jvm, Kind, Scope, Verdict};
+use super::jvm::{End, Jvm, Scope, ScopeKind, ScopeResult};
 use crate::data::{Disagreements, Outcome, Test};
 
 /// The attempt whose coverage stands for a test.
@@ -46,17 +46,17 @@ fn tests_of_each_build(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
     for (jvm_index, jvm) in jvms.iter().enumerate() {
         let mut namesakes: FxHashMap<_, u32> = FxHashMap::default();
         for (index, scope) in jvm.scopes.iter().enumerate() {
-            let Some(end) = scope.end.filter(|_| scope.kind != Kind::Initialiser) else {
+            let Some(end) = scope.end.filter(|_| scope.kind != ScopeKind::Initialiser) else {
                 continue;
             };
             let pass = jvm.around(index).last();
             let earlier: &mut u32 = namesakes.entry((pass, scope.key)).or_default();
             let namesake = *earlier;
-            *earlier += u32::from(end.verdict != Verdict::Retried);
-            let outcome = match end.verdict {
-                Verdict::Passed => Outcome::Passed,
-                Verdict::Skipped => Outcome::Skipped,
-                Verdict::Failed | Verdict::Retried => Outcome::Failed,
+            *earlier += u32::from(end.result != ScopeResult::Retried);
+            let outcome = match end.result {
+                ScopeResult::Passed => Outcome::Passed,
+                ScopeResult::Skipped => Outcome::Skipped,
+                ScopeResult::Failed | ScopeResult::Retried => Outcome::Failed,
             };
             let origin = Origin {
                 jvm: jvm_index,
@@ -84,9 +84,12 @@ fn tests_of_each_build(jvms: &[Jvm]) -> (Vec<Test>, Vec<Origin>) {
                     let test = &mut tests[*entry.get()];
                     if test.outcome == Outcome::Skipped {
                         (*test, origins[*entry.get()]) = (attempt(), origin);
-                    } else if outcome != Outcome::Skipped && outcome != test.outcome {
-                        test.outcome = Outcome::Flaky;
-                        test.trace = test.trace.take().or(attempt().trace);
+                    } else {
+                        test.outcome = test.outcome.after_retry(outcome);
+                        test.trace = test
+                            .trace
+                            .take()
+                            .or_else(|| attempt().trace.filter(|_| outcome == Outcome::Failed));
                     }
                 }
             }

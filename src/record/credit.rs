@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attempts::Origin;
 use super::classes::Layout;
-use super::jvm::{Jvm, Kind, Scope, Verdict};
+use super::jvm::{Jvm, Scope, ScopeKind, ScopeResult};
 use crate::data::trace::Trace;
 use crate::data::{Coverage, Order, Outcome, Test};
 use crate::text::{count, thousands};
@@ -170,16 +170,18 @@ impl<'a> Shared<'a> {
             initialisers: FxHashMap::default(),
         };
         for (index, scope) in jvm.scopes.iter().enumerate() {
-            let threw = scope.end.is_some_and(|end| end.verdict == Verdict::Failed);
+            let threw = scope
+                .end
+                .is_some_and(|end| end.result == ScopeResult::Failed);
             let work = match scope.kind {
-                Kind::Test | Kind::Group if !scope.has_children => continue,
-                Kind::Test | Kind::Group => shared.groups.entry(index).or_default(),
-                // One that threw is a test of its own.
-                Kind::SetUp | Kind::SuiteSetUp if threw => continue,
-                Kind::SetUp => shared.set_ups.entry(scope.class).or_default(),
-                Kind::SuiteSetUp => &mut shared.suite,
-                Kind::Initialiser => match layout.classes.get(scope.class) {
-                    // Once, however many loaders define the class.
+                ScopeKind::Test | ScopeKind::Group if !scope.has_children => continue,
+                ScopeKind::Test | ScopeKind::Group => shared.groups.entry(index).or_default(),
+                // Set-up that threw is reported as a test of its own.
+                ScopeKind::SetUp | ScopeKind::SuiteSetUp if threw => continue,
+                ScopeKind::SetUp => shared.set_ups.entry(scope.class).or_default(),
+                ScopeKind::SuiteSetUp => &mut shared.suite,
+                ScopeKind::Initialiser => match layout.classes.get(scope.class) {
+                    // A class counts once, however many class loaders define it.
                     Some(class) if !shared.initialisers.contains_key(class) => {
                         let entry = shared.initialisers.entry(*class).or_default();
                         (entry.0, entry.1.threw) = (scope.class, threw);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::jvm::{Jvm, Kind};
+use super::jvm::{Jvm, ScopeKind};
 use crate::text::first_few;
 
 const NAMED: usize = 3;
@@ -22,7 +22,7 @@ pub fn early_ends(jvms: &[Jvm]) -> Vec<String> {
     let (mut lost, mut is_cut) = (Vec::new(), false);
     for jvm in jvms {
         let unfinished = (jvm.scopes.iter())
-            .filter(|scope| scope.end.is_none() && scope.kind != Kind::Initialiser);
+            .filter(|scope| scope.end.is_none() && scope.kind != ScopeKind::Initialiser);
         is_cut |= jvm.is_cut || unfinished.clone().next().is_some();
         let tests = unfinished.filter(|scope| scope.is_test());
         lost.extend(tests.map(|test| format!("{}.{}", test.class, test.name)));

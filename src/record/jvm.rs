@@ -38,7 +38,7 @@ pub struct Jvm<'a> {
 
 /// A stretch of work that lines are credited to.
 pub struct Scope<'a> {
-    pub kind: Kind,
+    pub kind: ScopeKind,
     /// An index into [`Jvm::scopes`], always lower than this scope's own.
     pub parent: Option<usize>,
     pub has_children: bool,
@@ -53,7 +53,7 @@ pub struct Scope<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum ScopeKind {
     Test,
     /// Credited to the tests inside it.
     Group,
@@ -67,13 +67,13 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct End<'a> {
-    pub verdict: Verdict,
+    pub result: ScopeResult,
     pub micros: u64,
     pub trace: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
+pub enum ScopeResult {
     Passed,
     Failed,
     Skipped,
@@ -135,10 +135,10 @@ impl<'a> Jvm<'a> {
                 self.scopes[scope].hits.push(record);
             }
             tag::END => {
-                use Verdict::{Failed, Passed, Retried, Skipped};
+                use ScopeResult::{Failed, Passed, Retried, Skipped};
                 let scope = open.remove(&record.number()?).context("no such scope")?;
                 self.scopes[scope].end = Some(End {
-                    verdict: record.one_of(&[Passed, Failed, Skipped, Retried])?,
+                    result: record.one_of(&[Passed, Failed, Skipped, Retried])?,
                     micros: record.number()?,
                     trace: record.text()?,
                 });
@@ -151,7 +151,7 @@ impl<'a> Jvm<'a> {
     }
 
     fn begin(&mut self, parent: Option<usize>, mut record: Reader<'a>) -> Result<()> {
-        use Kind::{Group, Initialiser, SetUp, SuiteSetUp, Test};
+        use ScopeKind::{Group, Initialiser, SetUp, SuiteSetUp, Test};
         let scope = Scope {
             kind: record.one_of(&[Test, Group, SetUp, Initialiser, SuiteSetUp])?,
             parent,
@@ -182,6 +182,6 @@ impl<'a> Jvm<'a> {
 impl Scope<'_> {
     /// Spock reports a data-driven method as a test that holds tests.
     pub fn is_test(&self) -> bool {
-        self.kind == Kind::Test && !self.has_children
+        self.kind == ScopeKind::Test && !self.has_children
     }
 }

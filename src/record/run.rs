@@ -13,7 +13,7 @@ use crate::data::Spectrum;
 use crate::secrets::{self, Names};
 
 const FOLDER_PREFIX: &str = "faultline-run-";
-/// Tells builds where the agent is. Its age is the run's.
+/// Tells builds where the agent is. The time at which it was written is the start of the run.
 const AGENT_FILE: &str = "agent";
 
 /// Dropping it removes its folder.

@@ -48,6 +48,20 @@ pub fn hunks(path: &str, old: &str, new: &str) -> Result<Vec<Hunk>> {
     (0..patch.num_hunks()).map(hunk).collect()
 }
 
+/// Where a line of the old version is in the new one, and whether it was rewritten or deleted.
+pub fn follow(hunks: &[Hunk], mut number: u32) -> (u32, bool) {
+    for hunk in hunks {
+        match number.checked_sub(hunk.start) {
+            None => break,
+            Some(offset) if offset < hunk.removed => {
+                return (hunk.start + offset.min(hunk.added.saturating_sub(1)), true);
+            }
+            Some(_) => number = (number - hunk.removed).saturating_add(hunk.added),
+        }
+    }
+    (number, false)
+}
+
 /// Replaces the white space that is part of a string's value with characters that a comparison does not skip.
 fn with_visible_literals(source: &str) -> String {
     let visible = |text: &str| text.replace(' ', "\u{1}").replace('\t', "\u{2}");

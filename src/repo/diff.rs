@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 use rustc_hash::FxHashSet;
 
 use super::{Sources, is_code};
+use crate::data::Origin;
 use crate::data::{Change, ChangedFile, Hunk};
 use crate::text;
 
@@ -31,7 +32,11 @@ impl Change {
                 "it is larger than the limit of {} MiB",
                 MAX_DIFF_BYTES >> 20
             );
-            parse(&std::fs::read(path)?, sources)
+            let name = path.file_name().unwrap_or_default().display();
+            Ok(Self {
+                origin: Origin::DiffFile(name.to_string()),
+                ..parse(&std::fs::read(path)?, sources)?
+            })
         };
         read().with_context(|| format!("cannot read the diff {}", path.display()))
     }
@@ -115,7 +120,10 @@ fn parse(diff: &[u8], sources: &Sources) -> Result<Change> {
             file.path
         );
     }
-    Ok(Change { files })
+    Ok(Change {
+        files,
+        ..Change::default()
+    })
 }
 
 /// The two sides of a file that the diff shows no lines of.

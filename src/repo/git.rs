@@ -1,7 +1,7 @@
-//! Works out the change under test from git. It only reads.
+//! Reads versions of files from git, and the differences between them. It never writes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use git2::{Commit, Delta, Diff, DiffFindOptions, DiffOptions, Repository};
@@ -14,16 +14,10 @@ use crate::text;
 /// How far back the version of a file that ran is looked for.
 const SEARCHED_COMMITS: usize = 200;
 
-pub struct Checkout(Repository);
+pub struct Checkout(pub(super) Repository);
 
 /// How many commits before `HEAD` a commit is, and its id.
 type Ancestor = (usize, String);
-
-/// A commit to compare the working tree with.
-struct Base<'a> {
-    commit: Commit<'a>,
-    description: String,
-}
 
 impl Checkout {
     /// The checkout that holds `folder`.
@@ -36,38 +30,25 @@ impl Checkout {
         self.0.workdir().unwrap_or(self.0.path())
     }
 
-    pub fn id_of(&self, revision: &str) -> Result<String> {
-        Ok(self.commit(revision)?.id().to_string())
+    /// The `.git` folder that all worktrees share.
+    pub fn shared_folder(&self) -> &Path {
+        self.0.commondir()
     }
 
-    /// The change under test and a phrase for it, such as "since main". `Ok(Err(why))` where there is none to find.
-    /// `tested` is the commit that was checked out when the tests ran.
-    pub fn change(
-        &self,
-        base: Option<&str>,
-        tested: &str,
-        sources: &Sources,
-    ) -> Result<Result<(Change, String), String>> {
-        let Ok(head) = self.commit(tested) else {
-            return Ok(Err("the repository has no commit yet".to_owned()));
-        };
-        let bases = match base {
-            Some(name) => vec![self.named_base(name, &head)?],
-            None => self.likely_bases(&head),
-        };
-        for base in bases {
-            let change = self.since(&base.commit, sources)?;
-            if !change.files.is_empty() {
-                return Ok(Ok((change, base.description)));
-            }
-        }
-        Ok(Err(match base {
-            Some(name) => format!("nothing changed since {name}"),
-            None if self.0.is_shallow() => {
-                "the clone is too shallow to show what changed".to_owned()
-            }
-            None => "git shows no change".to_owned(),
-        }))
+    /// What `core.hooksPath` says.
+    pub fn configured_hooks(&self) -> Result<Option<PathBuf>> {
+        Ok(self.0.config()?.get_path("core.hooksPath").ok())
+    }
+
+    /// Where a line of the commit `tested` stands in the commit `other`.
+    pub fn line_in(&self, tested: &str, other: &str, path: &str, number: u32) -> Option<u32> {
+        let (old, new) = (self.bytes_at(tested, path)?, self.bytes_at(other, path)?);
+        let hunks = compare::hunks(path, &text::decode(&old), &text::decode(&new)).ok()?;
+        Some(compare::follow(&hunks, number).0)
+    }
+
+    pub fn id_of(&self, revision: &str) -> Result<String> {
+        Ok(self.commit(revision)?.id().to_string())
     }
 
     /// What `revision` changed, seen from before it: its hunks are in the line numbers of its first parent.
@@ -86,7 +67,10 @@ impl Checkout {
                 .map(|(commit, path)| self.version(commit, path));
             files.extend(changed_file(&old_path, path, old, new, sources)?);
         }
-        Ok(Change { files })
+        Ok(Change {
+            files,
+            ..Change::default()
+        })
     }
 
     /// A file's content in a commit.
@@ -155,7 +139,7 @@ impl Checkout {
         }
     }
 
-    fn commit(&self, revision: &str) -> Result<Commit<'_>> {
+    pub(super) fn commit(&self, revision: &str) -> Result<Commit<'_>> {
         let found = self
             .0
             .revparse_single(revision)
@@ -165,125 +149,6 @@ impl Checkout {
             .with_context(|| format!("this repository has no commit {revision:?}"))
     }
 
-    pub fn check_base(&self, name: &str) -> Result<()> {
-        self.local_or_remote(name).map(drop)
-    }
-
-    /// A CI checkout often has `origin/main` and no `main`.
-    fn local_or_remote(&self, name: &str) -> Result<Commit<'_>> {
-        let remote = |error| self.commit(&format!("origin/{name}")).map_err(|_| error);
-        self.commit(name)
-            .or_else(remote)
-            .context("cannot use --base")
-    }
-
-    fn named_base(&self, name: &str, head: &Commit) -> Result<Base<'_>> {
-        let named = self.local_or_remote(name)?;
-        Ok(Base {
-            commit: self.fork_point(&named, head).unwrap_or(named),
-            description: format!("since {name}"),
-        })
-    }
-
-    /// In order of preference; the first that shows a change is used.
-    fn likely_bases(&self, head: &Commit) -> Vec<Base<'_>> {
-        let target = pull_request_target();
-        let own = self.0.find_commit(head.id()).ok();
-        let parent = head.parent_id(0).and_then(|id| self.0.find_commit(id)).ok();
-        let base = |commit, description: &str| Base {
-            commit,
-            description: description.to_owned(),
-        };
-        // GitHub checks out a merge of the pull request into its target, which is the first parent.
-        let is_merge_preview = target.is_some()
-            && head.parent_count() == 2
-            && std::env::var("GITHUB_SHA").is_ok_and(|sha| sha == head.id().to_string());
-        if is_merge_preview && let Some(parent) = parent {
-            return vec![base(parent, "in this pull request")];
-        }
-        let branch = self
-            .default_branches(target.as_deref())
-            .into_iter()
-            .filter_map(|name| {
-                let fork = self.fork_point(&self.commit(&name).ok()?, head)?;
-                Some((fork, name))
-            });
-        let mut bases = Vec::new();
-        // Of `main` and `origin/main`, the one that left this branch later is the more up to date.
-        let on_own_branch = |name: &str| {
-            self.0
-                .head()
-                .is_ok_and(|h| h.name_bytes() == format!("refs/heads/{name}").as_bytes())
-        };
-        let nearest = branch
-            .filter(|(_, name)| !on_own_branch(name))
-            .reduce(|best, next| {
-                let is_later = self
-                    .0
-                    .graph_descendant_of(next.0.id(), best.0.id())
-                    .unwrap_or(false);
-                if is_later { next } else { best }
-            });
-        if let Some((fork, name)) = nearest.filter(|(fork, _)| fork.id() != head.id()) {
-            let description = match target {
-                Some(_) => "in this pull request".to_owned(),
-                None => format!("since {name}"),
-            };
-            bases.push(base(fork, &description));
-        }
-        bases.extend(own.map(|own| base(own, "since the last commit")));
-        bases.extend(
-            self.before_push(head)
-                .map(|before| base(before, "in this push")),
-        );
-        bases.extend(parent.map(|parent| base(parent, "in the last commit")));
-        bases
-    }
-
-    /// Where the branch stood before the push that CI is building, as the Action and GitLab announce it.
-    fn before_push(&self, head: &Commit) -> Option<Commit<'_>> {
-        let names = ["FAULTLINE_BEFORE_PUSH", "CI_COMMIT_BEFORE_SHA"];
-        let before = names
-            .iter()
-            .find_map(|name| self.commit(&std::env::var(name).ok()?).ok())?;
-        Some(self.fork_point(&before, head).unwrap_or(before))
-    }
-
-    /// The local and remote names of the branch that this work will be merged into.
-    fn default_branches(&self, target: Option<&str>) -> Vec<String> {
-        let remote_head = ["origin", "upstream"].iter().find_map(|remote| {
-            let head = self
-                .0
-                .find_reference(&format!("refs/remotes/{remote}/HEAD"))
-                .ok()?;
-            let name = text::decode(head.symbolic_target_bytes()?).into_owned();
-            Some(
-                name.strip_prefix(&format!("refs/remotes/{remote}/"))?
-                    .to_owned(),
-            )
-        });
-        let usual = ["main", "master", "trunk", "develop"].map(str::to_owned);
-        let names = target
-            .map(str::to_owned)
-            .into_iter()
-            .chain(remote_head)
-            .chain(usual);
-        let existing = |name: String| {
-            let mut spellings = vec![format!("origin/{name}"), format!("upstream/{name}"), name];
-            spellings.retain(|spelling| self.commit(spelling).is_ok());
-            spellings
-        };
-        names
-            .map(existing)
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
-    }
-
-    fn fork_point(&self, other: &Commit, head: &Commit) -> Option<Commit<'_>> {
-        let id = self.0.merge_base(other.id(), head.id()).ok()?;
-        self.0.find_commit(id).ok()
-    }
-
     fn working_tree_against(&self, base: &Commit) -> Result<Diff<'_>> {
         let mut options = options();
         options.include_untracked(true).recurse_untracked_dirs(true);
@@ -291,7 +156,7 @@ impl Checkout {
     }
 
     /// From `base` to the files as they were tested, which later edits are no part of.
-    fn since(&self, base: &Commit, sources: &Sources) -> Result<Change> {
+    pub(super) fn since(&self, base: &Commit, sources: &Sources) -> Result<Change> {
         let mut old_paths = BTreeMap::new();
         old_paths.extend(
             sources
@@ -322,7 +187,11 @@ impl Checkout {
                 sources,
             )?);
         }
-        Ok(Change { files })
+        Ok(Change {
+            files,
+            base: Some(base.id().to_string()),
+            ..Change::default()
+        })
     }
 }
 
@@ -333,19 +202,6 @@ enum Version {
     Absent,
     /// Too large, or lost through a later edit.
     Unknown,
-}
-
-/// The branch that a pull or merge request targets, as GitHub, GitLab and Jenkins announce it.
-fn pull_request_target() -> Option<String> {
-    let names = [
-        "GITHUB_BASE_REF",
-        "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
-        "CHANGE_TARGET",
-    ];
-    names
-        .iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|branch| !branch.is_empty())
 }
 
 fn options() -> DiffOptions {

@@ -1,5 +1,6 @@
 //! The user's checkout: what changed in it, and where its sources are.
 
+mod base;
 mod change;
 mod compare;
 mod diff;

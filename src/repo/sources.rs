@@ -6,6 +6,7 @@ use std::sync::{Mutex, OnceLock};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use rustc_hash::FxHashMap;
 
+use super::compare;
 use crate::build::encoding;
 use crate::data::{Hunk, SourceFile};
 use crate::text;
@@ -105,20 +106,10 @@ impl Sources {
 
     /// Where a line that ran is now, and whether it has been rewritten or deleted.
     pub fn line_now(&self, path: &str, number: u32) -> (u32, bool) {
-        let Some(Tested::Known { edits, .. }) = self.edited.get(path) else {
-            return (number, false);
-        };
-        let mut now = number;
-        for edit in edits {
-            match now.checked_sub(edit.start) {
-                None => break,
-                Some(offset) if offset < edit.removed => {
-                    return (edit.start + offset.min(edit.added.saturating_sub(1)), true);
-                }
-                Some(_) => now = (now - edit.removed).saturating_add(edit.added),
-            }
+        match self.edited.get(path) {
+            Some(Tested::Known { edits, .. }) => compare::follow(edits, number),
+            _ => (number, false),
         }
-        (now, false)
     }
 
     /// What is on disk now.

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::ledger::Ledger;
 use super::{Report, html, junit, markdown};
 use crate::files;
-use crate::locate::Analysis;
 
 pub const HTML: &str = "report.html";
 pub const JSON: &str = "report.json";
@@ -99,11 +98,11 @@ impl Folder {
     }
 
     /// Writes the reports, each if it can, and removes what is left of an earlier run.
-    pub fn write(&self, report: &Report, analysis: Option<&Analysis>) -> Result<()> {
+    pub fn write(&self, report: &Report) -> Result<()> {
         let render = |name: &&str| -> Result<Vec<u8>> {
             let mut out = Vec::new();
             match *name {
-                HTML => html::write(report, analysis, &mut out),
+                HTML => html::write(report, &mut out),
                 JSON => write_json(report, &mut out),
                 JUNIT => junit::write(report, &mut out),
                 _ => markdown::write(report, &mut out),
@@ -127,7 +126,9 @@ impl Folder {
         }
         ledger.write(&given, content)?;
         let path = self.path.join(&given);
-        self.written().push((name.to_owned(), given));
+        let mut written = self.written();
+        written.retain(|(wanted, _)| wanted != name);
+        written.push((name.to_owned(), given));
         Ok(path)
     }
 

@@ -1,6 +1,7 @@
 //! `junit.xml`: every real outcome, with the findings where CI viewers show them.
 //!
 //! Viewers show a failure's text, and most show `system-out`. Properties carry the same for scripts.
+//! quick-junit does not write this, because it drops tabs from traces and keeps U+FFFF, which XML forbids.
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};

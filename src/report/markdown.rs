@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{RankedLine, Report, Status, TestResult, percent};
 use crate::text::{self, count};
@@ -15,10 +16,22 @@ const MAX_GROUPS: usize = 5;
 const MAX_NOTES: usize = 10;
 /// A longer list of tests starts folded.
 const UNFOLDED_TESTS: usize = 5;
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'/');
+const ESCAPED_IN_ADDRESS: &AsciiSet = &ESCAPED_IN_PATH
+    .remove(b':')
+    .remove(b'?')
+    .remove(b'#')
+    .remove(b'&')
+    .remove(b'=')
+    .remove(b'%');
 
 /// Where the summary is shown.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct Placement {
     /// Tells this job's summary from those of others.
     pub job: Option<String>,
     /// The address that a repository path is appended to, such as `https://github.com/o/r/blob/SHA`.
@@ -28,14 +41,14 @@ pub struct Setting {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
-    Ok(out.write_all(render(report, &Setting::default()).as_bytes())?)
+    Ok(out.write_all(render(report, &Placement::default()).as_bytes())?)
 }
 
 /// The summary, with its lists shortened from the end until it fits a comment.
-pub fn render(report: &Report, setting: &Setting) -> String {
+pub fn render(report: &Report, placement: &Placement) -> String {
     let mut page = Page {
         report,
-        setting,
+        placement,
         rows: MAX_SUSPECTS,
     };
     loop {
@@ -49,7 +62,7 @@ pub fn render(report: &Report, setting: &Setting) -> String {
 
 struct Page<'a> {
     report: &'a Report,
-    setting: &'a Setting,
+    placement: &'a Placement,
     /// The most rows that any list may have.
     rows: usize,
 }
@@ -63,7 +76,7 @@ impl Page<'_> {
             Status::Inconclusive => "⚠️",
         };
         let job = self
-            .setting
+            .placement
             .job
             .as_ref()
             .map(|job| format!(" · {}", code(job, 120)));
@@ -88,11 +101,11 @@ impl Page<'_> {
         let (Some(best), Some(last)) = (lines.first(), lines.last()) else {
             return Vec::new();
         };
-        let lead = match best.tied {
-            0 | 1 => format!("**Look at {} first.**", self.place(best)),
-            tied => format!(
+        let lead = match self.report.prime_suspect() {
+            Some(line) => format!("**Look at {} first.**", self.place(line)),
+            None => format!(
                 "**{} are tied for first place.**",
-                count(tied as usize, "line")
+                count(best.tied as usize, "line")
             ),
         };
         let measure = if best.probability.is_some() {
@@ -210,11 +223,10 @@ impl Page<'_> {
                 places.join(", ")
             )
         };
-        let least = tests.last().map_or(0.0, |test| test.cc_probability);
         let title = format!(
             "{} {} passed by luck",
             count(tests.len(), "test"),
-            if least < 0.5 { "may have" } else { "probably" }
+            self.report.luck_wording()
         );
         let advice = match tests.len() {
             1 => {
@@ -247,7 +259,7 @@ impl Page<'_> {
             .as_ref()
             .map(|commit| format!("Commit {}", code(commit.get(..7).unwrap_or(commit), 40)));
         let links = self
-            .setting
+            .placement
             .links
             .iter()
             .map(|(title, url)| format!("[{title}]({})", address(url)));
@@ -272,7 +284,7 @@ impl Page<'_> {
     /// A permalink with the file's name, or the whole path where there is nothing to link to.
     fn place(&self, line: &RankedLine) -> String {
         match self
-            .setting
+            .placement
             .files_url
             .as_ref()
             .filter(|_| line.in_repository && line.file.len() < 1000)
@@ -282,7 +294,7 @@ impl Page<'_> {
                     &format!("{}:{}", text::file_name(&line.file), line.line),
                     200,
                 );
-                let path = percent_encoded(&line.file, b"/");
+                let path = utf8_percent_encode(&line.file, ESCAPED_IN_PATH);
                 format!("[{label}]({}/{path}#L{})", address(files), line.line)
             }
             None => code(&line.location(), 300),
@@ -359,16 +371,5 @@ fn escaped(text: &str) -> String {
 
 /// A URL that cannot end its link early.
 fn address(url: &str) -> String {
-    percent_encoded(url, b":/?#&=%")
-}
-
-fn percent_encoded(text: &str, kept: &[u8]) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric()
-        || b"-._".contains(&byte)
-        || kept.contains(&byte)
-    {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
+    utf8_percent_encode(url, ESCAPED_IN_ADDRESS).to_string()
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Details;
 use crate::data::{CcTreatment, DetectorName, Outcome, RankerName};
+use crate::data::{EngineNames, FormulaRanks, TestLine};
 use crate::secrets;
 
 pub const VERSION: u32 = 1;
@@ -41,6 +43,9 @@ pub struct Report {
     pub groups: Vec<FailureGroup>,
     /// Every test, in input order.
     pub tests: Vec<TestResult>,
+    /// What only the HTML page shows.
+    #[serde(skip)]
+    pub details: Details,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,14 +109,6 @@ pub struct RankedLine {
     pub reasons: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FormulaRanks {
-    pub ochiai: [u32; 2],
-    pub dstar: [u32; 2],
-    pub barinel: [u32; 2],
-    pub tarantula: [u32; 2],
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RankedMethod {
@@ -161,13 +158,6 @@ pub struct TestResult {
     pub failed_at: Option<TestLine>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct TestLine {
-    pub file: String,
-    pub line: u32,
-    pub source: String,
-}
-
 fn is_false(flag: &bool) -> bool {
     !flag
 }
@@ -184,7 +174,22 @@ impl Report {
         }
     }
 
-    /// A copy without the two lists that can be long.
+    pub fn made_by(self, names: EngineNames, commit: Option<String>) -> Self {
+        let EngineNames {
+            ranker,
+            detector,
+            cc,
+        } = names;
+        Self {
+            ranker,
+            detector,
+            cc,
+            commit,
+            ..self
+        }
+    }
+
+    /// A copy without the parts that can be long.
     pub fn without_lists(&self) -> Self {
         Self {
             generator: self.generator.clone(),
@@ -197,6 +202,7 @@ impl Report {
             groups: self.groups.clone(),
             lines: Vec::new(),
             tests: Vec::new(),
+            details: Details::default(),
             ..*self
         }
     }

@@ -73,10 +73,7 @@ impl Summary<'_, '_> {
             self.heading("Failed")?;
             self.failures(&report.failing_tests().collect::<Vec<_>>())?;
             if !report.lines.is_empty() {
-                self.heading(match report.cause_elsewhere {
-                    true => "If production code is at fault after all",
-                    false => "Most likely broken",
-                })?;
+                self.heading(report.suspects_heading())?;
                 self.suspects(report.top_lines())?;
             }
         }
@@ -118,10 +115,7 @@ impl Summary<'_, '_> {
 
     fn suspects(&mut self, lines: &[RankedLine]) -> Result<()> {
         for line in lines {
-            let score = match self.report.cause_elsewhere {
-                true => String::new(),
-                false => line.score_label(),
-            };
+            let score = self.report.figure(line).unwrap_or_default();
             let file = match line.in_repository {
                 true => self.places.shown(&self.places.repository.join(&line.file)),
                 false => plain(&line.file),

@@ -4,6 +4,7 @@ mod analysis;
 mod builds;
 mod github;
 mod imports;
+mod layers;
 mod model;
 mod papers;
 mod secrets;

@@ -12,8 +12,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::limits;
 use super::unpack;
-use crate::data::{MAX_TESTS, Shard, Spectrum, Test};
+use crate::data::{Shard, Spectrum, Test};
 use crate::text;
 use header::Header;
 pub use header::{FORMAT, LastHeader};
@@ -40,8 +41,8 @@ pub fn read_from(bytes: impl Read + Send) -> Result<Spectrum> {
 /// Like [`read_from`] for one of several files.
 pub fn read_shard(name: String, bytes: impl Read + Send, last: &LastHeader) -> Result<Shard> {
     let mut bytes = BufReader::with_capacity(128 << 10, bytes);
-    if bytes.fill_buf()?.starts_with(&unpack::MAGIC) {
-        read_text(name, text::decoded(unpack::Unpacked::new(bytes)?), last)
+    if bytes.fill_buf()?.starts_with(&unpack::ZSTD_MAGIC) {
+        read_text(name, text::decoded(unpack::zstd(bytes)?), last)
     } else {
         read_text(name, text::decoded(bytes), last)
     }
@@ -60,10 +61,7 @@ fn read_text(name: String, text: impl Read + Send, last: &LastHeader) -> Result<
         let block = block?;
         let tests = block.tests(table.size);
         let more = tests.as_ref().map_or(0, Vec::len);
-        ensure!(
-            read.fetch_add(more, Ordering::Relaxed) + more <= MAX_TESTS,
-            "it holds more than the limit of {MAX_TESTS} tests"
-        );
+        limits::TESTS.check(read.fetch_add(more, Ordering::Relaxed) + more)?;
         Ok((block.first_line, tests?))
     };
     let mut parsed: Vec<_> = blocks.par_bridge().map(parse).collect::<Result<_>>()?;

@@ -12,7 +12,7 @@ use crate::locate::Case;
 use crate::locate::detect::Detection;
 use crate::locate::evidence::change::Touches;
 use crate::locate::evidence::{self, Groups, Kind, Kinds, Scene, Table};
-use crate::locate::fused::{self, Inference, Model};
+use crate::locate::fused::Model;
 use crate::locate::rank::formula::Formula;
 use crate::locate::rank::{Labels, Ranker, best_first};
 
@@ -98,10 +98,10 @@ fn misleads(case: &Case, answer: &Answer) -> bool {
 fn measure(
     scenario: Scenario,
     case: &Case,
-    inference: &Inference,
+    detection: &Detection,
     answer: &Answer,
 ) -> Result<ScenarioResult> {
-    let Inference { faults, detection } = inference;
+    let faults = &detection.faults;
     let ochiai = Formula::Ochiai.score(case, &Labels::default())?;
     let mut rankings = vec![("fused".to_owned(), faults.clone())];
     if case.change.is_some() {
@@ -152,24 +152,19 @@ fn formulas(
     detection: &Detection,
     answer: &Answer,
 ) -> Result<Vec<(String, Vec<f64>)>> {
-    let in_full =
+    let unweighted = Detection::new(detection.probabilities.clone(), detection.threshold);
+    let relabelled =
         |detection: &Detection| Labels::new(&case.matrix, detection, CcTreatment::Relabel);
-    let truth = Detection {
-        probabilities: answer.cc.iter().map(|&is_cc| is_cc.into()).collect(),
-        threshold: 0.5,
-    };
+    let truth = Detection::new(answer.cc.iter().map(|&is_cc| is_cc.into()).collect(), 0.5);
     let treatments = [
         ("", Labels::default()),
-        (
-            ", relabelled",
-            fused::labels(case, detection, CcTreatment::Relabel),
-        ),
+        (", relabelled", relabelled(detection)),
         (
             ", trimmed",
-            fused::labels(case, detection, CcTreatment::Trim),
+            Labels::new(&case.matrix, detection, CcTreatment::Trim),
         ),
-        (", relabelled without weights", in_full(detection)),
-        (", true CC tests relabelled", in_full(&truth)),
+        (", relabelled without weights", relabelled(&unweighted)),
+        (", true CC tests relabelled", relabelled(&truth)),
     ];
     let mut rankings = Vec::new();
     for (name, formula, count) in [("Ochiai", Formula::Ochiai, 5), ("DStar", Formula::DStar, 3)] {

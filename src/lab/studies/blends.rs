@@ -54,7 +54,7 @@ fn measure(
     let (mut flags, mut rankings) = (Vec::new(), Vec::new());
     for (name, file) in ALL.into_iter().zip(files) {
         let detection = detectors::restore(name, file, options)?.detect(&case)?;
-        let (ours, theirs) = (margins(&inference.detection), margins(&detection));
+        let (ours, theirs) = (margins(&inference), margins(&detection));
         flags.push(WEIGHTS.map(|weight| {
             Flags::new(
                 blend(&ours, &theirs, weight)

@@ -56,10 +56,7 @@ fn ranks(
                 is_flagged.fill(false);
                 flags.iter().for_each(|&test| is_flagged[test] = true);
             }
-            let detection = Detection {
-                probabilities: is_flagged.into_iter().map(f64::from).collect(),
-                threshold: 0.5,
-            };
+            let detection = Detection::new(is_flagged.into_iter().map(f64::from).collect(), 0.5);
             let labels = Labels::new(&case.matrix, &detection, treatment);
             let scores = match Formula::named(name) {
                 Some(formula) => formula.score(case, &labels)?,

@@ -39,12 +39,12 @@ pub fn log_count(count: usize) -> f64 {
     log(count as f64)
 }
 
-/// 1 at distance 0, and falling.
+/// A weight that is 1 at distance 0 and falls towards 0 with distance.
 fn nearness(distance: impl Into<f64>) -> f64 {
     1.0 / (1.0 + distance.into())
 }
 
-/// 0 of nothing.
+/// `part / whole`, or 0 where `whole` is 0.
 fn share(part: impl Into<f64>, whole: impl Into<f64>) -> f64 {
     let whole = whole.into();
     if whole > 0.0 {

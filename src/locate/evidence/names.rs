@@ -93,8 +93,7 @@ pub fn add(scene: &Scene, table: &mut Table) {
         let trace = Trace::parse(test.trace.as_deref().unwrap_or_default());
         let message = trace.root().map_or("", |root| root.message);
         let message = words(&text::one_line(message, MAX_MESSAGE));
-        // A parameterised test's arguments follow its name.
-        let name = words(test.name.split(['(', '[']).next().unwrap_or_default());
+        let name = words(test.method_name());
         let [file_class, file_name, file_message] =
             [&words(class), &name, &message].map(|words| file_words.matches(words));
         let [method_class, method_name, method_message] =

@@ -188,7 +188,7 @@ impl<const N: usize> Means<N> {
         *count += 1.0;
     }
 
-    /// A column that no test spoke of is left at 0.
+    /// A column for which no test gave a value is left at 0.
     pub fn add_to(&self, table: &mut super::Table, features: [(&str, Kinds); N]) {
         for (index, (name, needs)) in features.into_iter().enumerate() {
             table.add(name, needs, |c| share(self.0[c].0[index], self.0[c].1));

@@ -7,7 +7,7 @@ use super::scene::Means;
 use super::{Scene, Table, nearness};
 use crate::data::trace::Trace;
 
-/// A stack overflow repeats itself long before this.
+/// Deeper frames add nothing: the trace of a stack overflow starts to repeat long before this many.
 const MAX_FRAMES: usize = 64;
 
 pub fn add(scene: &Scene, table: &mut Table) {

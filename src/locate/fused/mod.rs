@@ -15,10 +15,10 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Case;
-use super::detect::Detection;
+use super::detect::{Detection, Detector};
 use super::evidence::change::Touches;
 use super::evidence::{self, Kinds, Scene, Table};
-use super::rank::Labels;
+use super::rank::{Labels, Ranker};
 use crate::data::CcTreatment;
 use crate::nn::ModelFile;
 use experts::{Experts, mutant_likeness};
@@ -54,12 +54,6 @@ pub struct Calibration {
     pub cc: [f64; 4],
 }
 
-pub struct Inference {
-    /// Per column: the probability that the line is faulty. It is the `fused` score.
-    pub faults: Vec<f64>,
-    pub detection: Detection,
-}
-
 impl Model {
     pub fn shipped() -> Result<Self> {
         Self::from_file(&ModelFile::from_bytes(SHIPPED)?)
@@ -73,7 +67,7 @@ impl Model {
         model.with_context(|| format!("cannot read the model {}", path.display()))
     }
 
-    pub fn infer(&self, case: &Case) -> Result<Inference> {
+    pub fn infer(&self, case: &Case) -> Result<Detection> {
         let scores = self.scores(case, &evidence::of_lines(&Scene::new(case)), Kinds::ALL)?;
         Ok(self.conclude(case, &scores))
     }
@@ -89,7 +83,7 @@ impl Model {
     }
 
     /// Adds the change under test to [`Self::scores`].
-    pub fn conclude(&self, case: &Case, scores: &[f64]) -> Inference {
+    pub fn conclude(&self, case: &Case, scores: &[f64]) -> Detection {
         let (calibration, matrix) = (&self.calibration, &case.matrix);
         let touches = Touches::new(case);
         let scores = calibration.with_change(scores, touches.as_ref());
@@ -100,13 +94,36 @@ impl Model {
             .map(|share| calibration.cc(share, mutant_likeness));
         let with_change = usize::from(touches.is_some());
         let [subtle, blatant] = CC_THRESHOLDS[with_change];
-        Inference {
+        Detection {
             faults: softmax(&scores, calibration.sharpness[with_change]),
-            detection: Detection {
-                probabilities: probabilities.collect(),
-                threshold: (1.0 - mutant_likeness) * subtle + mutant_likeness * blatant,
-            },
+            probabilities: probabilities.collect(),
+            threshold: (1.0 - mutant_likeness) * subtle + mutant_likeness * blatant,
         }
+    }
+}
+
+impl Detector for Model {
+    fn detect(&self, case: &Case) -> Result<Detection> {
+        self.infer(case)
+    }
+}
+
+/// The model weighs lucky tests by itself, so labels mean nothing to it.
+impl Ranker for Model {
+    fn score(&self, case: &Case, _: &Labels) -> Result<Vec<f64>> {
+        Ok(self.infer(case)?.faults)
+    }
+
+    /// Where it was the detector too, its work is done.
+    fn rank(&self, case: &Case, detection: &Detection, _: CcTreatment) -> Result<Vec<f64>> {
+        match detection.faults.is_empty() {
+            true => self.score(case, &Labels::default()),
+            false => Ok(detection.faults.clone()),
+        }
+    }
+
+    fn gives_probabilities(&self) -> bool {
+        true
     }
 }
 
@@ -155,22 +172,4 @@ pub fn softmax(scores: &[f64], sharpness: f64) -> Vec<f64> {
     let odds: Vec<f64> = odds.collect();
     let total: f64 = odds.iter().sum();
     odds.into_iter().map(|odds| odds / total).collect()
-}
-
-/// The labels for a formula or per-run network, from the default detector's probabilities.
-///
-/// Counting every flagged test in full rewards the code that all tests run. So each counts by the square of
-/// its probability, and together they never outweigh the tests that really failed.
-pub fn labels(case: &Case, detection: &Detection, treatment: CcTreatment) -> Labels {
-    let tests = case.matrix.passing.iter().zip(&detection.probabilities);
-    let flagged = tests.filter(|test| *test.1 > detection.threshold);
-    let lost: Vec<_> = flagged.map(|(&test, p)| (test, p * p)).collect();
-    let total: f64 = lost.iter().map(|test| test.1).sum();
-    let scale = (case.matrix.failing.len() as f64 / total).min(1.0);
-    let gained = match treatment {
-        CcTreatment::Keep => return Labels::default(),
-        CcTreatment::Trim => Vec::new(),
-        CcTreatment::Relabel => lost.iter().map(|&(test, w)| (test, w * scale)).collect(),
-    };
-    Labels { gained, lost }
 }

@@ -13,22 +13,27 @@ pub struct Labels {
 }
 
 impl Labels {
+    /// The papers count each flagged test in full, which rewards the code that all tests run. So where the
+    /// probabilities follow from those of the lines, each test counts by the square of its own, and together they
+    /// never outweigh the tests that really failed.
     pub fn new(matrix: &Matrix, detection: &Detection, treatment: CcTreatment) -> Self {
-        let tests = matrix.passing.iter().zip(detection.flags());
-        let flagged: Vec<_> = tests
-            .filter(|test| test.1)
-            .map(|test| (*test.0, 1.0))
+        let in_full = detection.faults.is_empty();
+        let tests = matrix.passing.iter().zip(&detection.probabilities);
+        let flagged = tests.filter(|test| *test.1 > detection.threshold);
+        let lost: Vec<_> = flagged
+            .map(|(&test, p)| (test, if in_full { 1.0 } else { p * p }))
             .collect();
-        match treatment {
-            CcTreatment::Keep => Self::default(),
-            CcTreatment::Trim => Self {
-                gained: Vec::new(),
-                lost: flagged,
-            },
-            CcTreatment::Relabel => Self {
-                gained: flagged.clone(),
-                lost: flagged,
-            },
-        }
+        let total: f64 = lost.iter().map(|test| test.1).sum();
+        let scale = if in_full {
+            1.0
+        } else {
+            (matrix.failing.len() as f64 / total).min(1.0)
+        };
+        let gained = match treatment {
+            CcTreatment::Keep => return Self::default(),
+            CcTreatment::Trim => Vec::new(),
+            CcTreatment::Relabel => lost.iter().map(|&(test, w)| (test, w * scale)).collect(),
+        };
+        Self { gained, lost }
     }
 }

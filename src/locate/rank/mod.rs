@@ -8,10 +8,22 @@ use anyhow::Result;
 pub use labels::Labels;
 
 use super::Case;
+use super::detect::Detection;
+use crate::data::CcTreatment;
 
 pub trait Ranker {
     /// A finite score per column of the matrix. Higher is more suspicious.
     fn score(&self, case: &Case, labels: &Labels) -> Result<Vec<f64>>;
+
+    /// The scores once the tests that a detector flagged have been dealt with.
+    fn rank(&self, case: &Case, detection: &Detection, treatment: CcTreatment) -> Result<Vec<f64>> {
+        self.score(case, &Labels::new(&case.matrix, detection, treatment))
+    }
+
+    /// Whether a score is the chance that its line is faulty.
+    fn gives_probabilities(&self) -> bool {
+        false
+    }
 }
 
 /// A place in a ranking. Tied entries share one.

@@ -159,9 +159,9 @@ impl Detector for Trained {
         for (candidate, probability) in features.candidates.into_iter().zip(found) {
             probabilities[candidate] = probability.into();
         }
-        Ok(Detection {
+        Ok(Detection::new(
             probabilities,
-            threshold: self.classifier.threshold.into(),
-        })
+            self.classifier.threshold.into(),
+        ))
     }
 }

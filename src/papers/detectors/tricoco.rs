@@ -85,10 +85,7 @@ impl FirstPass {
                 probabilities[suspect] = vote.into();
             }
         }
-        Ok(Detection {
-            probabilities,
-            threshold: THRESHOLD,
-        })
+        Ok(Detection::new(probabilities, THRESHOLD))
     }
 }
 

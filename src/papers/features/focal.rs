@@ -68,7 +68,7 @@ impl<'a> Pairing<'a> {
     /// else the only one that it calls. Failing both, the one most like its name, and of those the one it ran most of.
     pub fn pair(&mut self, test: usize) -> Result<Pair<'a>> {
         let test = self.case.test(test);
-        let (class, name) = (simple_name(&test.class), method_name(test));
+        let (class, name) = (simple_name(&test.class), test.method_name());
         let (subject, aim, words) = (without_test(class), without_test(name), Words::of(name));
         let calls = self
             .test_source(test)?
@@ -144,7 +144,7 @@ impl<'a> Pairing<'a> {
         let methods = self.parsed(path.clone(), module, &|| sources.locate_test(&path, module))?;
         Ok(methods
             .iter()
-            .find(|method| method.name == method_name(test)))
+            .find(|method| method.name == test.method_name()))
     }
 
     fn parsed(
@@ -167,15 +167,6 @@ impl<'a> Pairing<'a> {
 fn simple_name(class: &str) -> &str {
     let outer = class.split('$').next().unwrap_or_default();
     outer.rsplit('.').next().unwrap_or_default()
-}
-
-/// Without the parameters and index of a parameterised test.
-fn method_name(test: &Test) -> &str {
-    test.name
-        .split(['(', '[', '{'])
-        .next()
-        .unwrap_or_default()
-        .trim()
 }
 
 fn without_test(name: &str) -> &str {

@@ -13,7 +13,6 @@ use minijinja::{Environment, Value, context, value::Serde};
 use sha2::{Digest, Sha256};
 
 use super::{Report, percent};
-use crate::locate::Analysis;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLES: [&str; 2] = [
@@ -36,10 +35,10 @@ const MODULES: [&str; 11] = [
 ];
 const PLAIN_TESTS: usize = 20;
 
-pub fn write(report: &Report, analysis: Option<&Analysis>, out: &mut dyn Write) -> Result<()> {
+pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let script = script();
     let lines = report.top_lines().iter().map(|line| {
-        let score = (!report.cause_elsewhere).then(|| line.score_label());
+        let score = report.figure(line);
         context! { location => line.location(), score, source => line.source.clone(), reasons => line.reasons.join("; ") }
     });
     let failing = (report.failing_tests().take(PLAIN_TESTS))
@@ -56,7 +55,7 @@ pub fn write(report: &Report, analysis: Option<&Analysis>, out: &mut dyn Write) 
         style => STYLES.concat(),
         script_hash => BASE64_STANDARD.encode(Sha256::digest(&script)),
         script,
-        payload => BASE64_STANDARD.encode(payload::pack(report, analysis)?),
+        payload => BASE64_STANDARD.encode(payload::pack(report)?),
     };
     // The name turns on HTML escaping.
     let html = Environment::new().render_named_str("page.html", TEMPLATE, page)?;

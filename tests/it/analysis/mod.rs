@@ -13,3 +13,4 @@ mod settings;
 mod shards;
 pub mod shop;
 mod sources;
+mod verdict;

@@ -152,12 +152,12 @@ proptest! {
         let text: String = [header].iter().chain(&tests).map(|row| format!("{row}\n")).collect();
         let spectrum = spectrum_file::read_from(text.as_bytes()).unwrap();
         let hunks = vec![Hunk { start, added, removed: 1 }];
-        let change = Change { files: vec![ChangedFile { path: "x/A.java".into(), hunks, ..Default::default() }] };
+        let change = Change { files: vec![ChangedFile { path: "x/A.java".into(), hunks, ..Default::default() }], ..Default::default() };
         let sources = Sources::default();
         let case = Case::new(Matrix::new(&spectrum), Some(&change), &sources);
         let inference = Model::shipped().unwrap().infer(&case).unwrap();
         let total: f64 = inference.faults.iter().sum();
         prop_assert!(inference.faults.is_empty() || (total - 1.0).abs() < 1e-9);
-        prop_assert!(inference.detection.probabilities.iter().all(|p| (0.0..=1.0).contains(p)));
+        prop_assert!(inference.probabilities.iter().all(|p| (0.0..=1.0).contains(p)));
     }
 }

@@ -3,53 +3,38 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use git2::Repository;
 
+use crate::build::Tool;
+use crate::repo::Checkout;
 use crate::text;
 
-pub struct Build {
+pub struct Project {
     /// The root of the git checkout or, outside one, the build's folder.
     pub checkout: PathBuf,
     /// The build's folder relative to `checkout`. Empty where they are the same.
     pub folder: String,
     /// The test command, quoted for a POSIX shell.
     pub command: String,
-    pub is_gradle: bool,
+    pub tool: Tool,
 }
 
-impl Build {
+impl Project {
     /// The build in `folder`, tested by `command` or else by its tool's usual one.
     pub fn find(folder: &Path, command: &[String]) -> Result<Self> {
         let folder = dunce::canonicalize(folder)?;
-        let root = |repository: Repository| dunce::canonicalize(repository.workdir()?).ok();
-        let checkout = Repository::discover(&folder)
-            .ok()
-            .and_then(root)
-            .unwrap_or(folder.clone());
-        let has = |name: &str| folder.join(name).is_file();
-        let gradle_files = [
-            "settings.gradle",
-            "settings.gradle.kts",
-            "build.gradle",
-            "build.gradle.kts",
-        ];
-        let is_gradle = match command
-            .iter()
-            .find(|word| word.contains("mvn") || word.contains("gradle"))
-        {
-            Some(tool) => tool.contains("gradle"),
-            None => !has("pom.xml") && gradle_files.into_iter().any(has),
-        };
-        let tool = match is_gradle {
-            true if has("gradlew") => "./gradlew",
-            true => "gradle",
-            false if has("mvnw") => "./mvnw -B",
-            false => "mvn -B",
+        let checkout =
+            Checkout::discover(&folder).and_then(|git| dunce::canonicalize(git.root()).ok());
+        let checkout = checkout.unwrap_or(folder.clone());
+        let named = (command.iter()).find(|word| word.contains("mvn") || word.contains("gradle"));
+        let tool = match named {
+            Some(word) if word.contains("gradle") => Tool::Gradle,
+            Some(_) => Tool::Maven,
+            None => Tool::of(&folder).unwrap_or(Tool::Maven),
         };
         let command = match command {
-            [] => format!("{tool} test"),
+            [] => format!("{} test", tool.launcher(&folder)),
             // `-- "mvn verify"` is a command line, not a program with a space in its name.
-            [line] if !has(line) => line.clone(),
+            [line] if !folder.join(line).is_file() => line.clone(),
             words => words
                 .iter()
                 .map(|word| quoted(word))
@@ -68,7 +53,7 @@ impl Build {
             ),
             checkout,
             command,
-            is_gradle,
+            tool,
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::Report;
 use crate::repo::{Sources, Tested};
-use crate::report::Report;
 use crate::text;
 
 /// Moves each line to where it is now, and says which files differ from what ran.

@@ -1,24 +1,19 @@
 //! What the tests' outcomes say by themselves, before any line is ranked.
 
-use super::Case;
-use crate::config::Config;
+use super::{Report, Status, TestResult, Totals};
 use crate::data::trace::Trace;
-use crate::data::{Outcome, Spectrum, Test};
-use crate::repo::Sources;
-use crate::report::{Report, Status, TestLine, TestResult, Totals};
+use crate::data::{Outcome, Test};
+use crate::locate::Subject;
 use crate::text::{self, count, thousands};
 
 const MESSAGE_WIDTH: usize = 300;
 const TRACE_CHARACTERS: usize = 20_000;
-/// Only so many failures are looked up in the source.
-const LOCATED_FAILURES: usize = 200;
 
 /// The report without lines and flags. It reads no coverage, and is complete unless it is red.
-pub fn outcomes(spectrum: &Spectrum, config: &Config, build_failed: bool) -> Report {
-    let tests: Vec<_> = spectrum
-        .tests
-        .iter()
-        .map(|test| result(test, config))
+pub fn report(subject: &Subject) -> Report {
+    let tests = subject.spectrum.tests.iter().zip(&subject.ignored);
+    let tests: Vec<_> = tests
+        .map(|(test, &is_listed)| result(test, is_listed))
         .collect();
     let with = |outcome| tests.iter().filter(|test| test.outcome == outcome).count();
     let totals = Totals {
@@ -30,12 +25,12 @@ pub fn outcomes(spectrum: &Spectrum, config: &Config, build_failed: bool) -> Rep
         ignored: tests.iter().filter(|test| test.ignored).count(),
         cc: 0,
     };
-    let (status, headline) = headline(&totals, build_failed);
+    let (status, headline) = headline(&totals, subject.build_failed);
     Report {
         status,
         totals,
         tests,
-        ..Report::inconclusive(&headline, spectrum.notices.clone())
+        ..Report::inconclusive(&headline, subject.spectrum.notices.clone())
     }
 }
 
@@ -79,7 +74,7 @@ fn headline(totals: &Totals, build_failed: bool) -> (Status, String) {
     }
 }
 
-fn result(test: &Test, config: &Config) -> TestResult {
+fn result(test: &Test, is_listed: bool) -> TestResult {
     let trace = test
         .trace
         .as_deref()
@@ -90,7 +85,7 @@ fn result(test: &Test, config: &Config) -> TestResult {
         module: test.module.clone(),
         outcome: test.outcome,
         seconds: test.seconds,
-        ignored: test.outcome == Outcome::Failed && config.ignores(test),
+        ignored: test.outcome == Outcome::Failed && is_listed,
         message: trace.and_then(message),
         trace: trace.map(|trace| text::shortened(trace, TRACE_CHARACTERS)),
         ..TestResult::default()
@@ -109,22 +104,4 @@ fn message(trace: &str) -> Option<String> {
         (kind, message) => format!("{kind}: {message}"),
     };
     Some(text::one_line(&message, MESSAGE_WIDTH))
-}
-
-/// Notes the line of its own source at which each test failed.
-pub fn locate_failures(case: &Case, results: &mut [TestResult]) {
-    for &test in case.matrix.failing.iter().take(LOCATED_FAILURES) {
-        results[test].failed_at = failed_at(case, case.test(test));
-    }
-}
-
-fn failed_at(case: &Case, test: &Test) -> Option<TestLine> {
-    let trace = Trace::parse(test.trace.as_deref()?);
-    let frame = trace.own_frame(test)?;
-    let file = (case.sources).locate_test(&frame.package_path()?, test.module.as_deref())?;
-    Some(TestLine {
-        source: Sources::shown_line(&case.sources.read(&file)?, frame.line?)?,
-        line: frame.line?,
-        file,
-    })
 }
