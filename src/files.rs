@@ -29,3 +29,21 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> 
 pub fn replace_with(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     replace(path, |out| Ok(out.write_all(content.as_ref())?))
 }
+
+/// Makes a write past `ulimit -f` fail with an error, where the signal SIGXFSZ would end the process.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        extern "C" fn do_nothing(_: libc::c_int) {}
+        // A build that we start gets the default in place of a handler, but would go on ignoring an ignored signal.
+        // So we install a handler, and ignore the signal only if our own parent did.
+        // SAFETY: a handler that does nothing is safe at any moment.
+        #[allow(unsafe_code)]
+        unsafe {
+            let handler = do_nothing as *const () as libc::sighandler_t;
+            if libc::signal(libc::SIGXFSZ, handler) == libc::SIG_IGN {
+                libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+            }
+        }
+    }
+}

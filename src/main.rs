@@ -1,5 +1,6 @@
 //! The `faultline` binary.
 
 fn main() -> std::process::ExitCode {
+    faultline::files::survive_size_limit();
     faultline::cli::main()
 }

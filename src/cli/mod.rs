@@ -13,6 +13,7 @@ mod run;
 pub mod session;
 mod train;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -66,5 +67,6 @@ pub fn main() -> ExitCode {
 pub fn print_error(error: &anyhow::Error) {
     let style = anstyle::AnsiColor::Red.on_default().bold();
     let message = crate::text::inert(&crate::secrets::mask(&format!("{error:#}")));
-    anstream::eprintln!("{style}faultline:{style:#} {message}");
+    // `eprintln!` would panic when standard error is a file that cannot grow.
+    writeln!(anstream::stderr(), "{style}faultline:{style:#} {message}").ok();
 }
