@@ -6,7 +6,7 @@ use std::{env, fs};
 
 fn main() {
     println!("cargo::rerun-if-changed=agent/pom.xml");
-    println!("cargo::rerun-if-changed=agent/src");
+    println!("cargo::rerun-if-changed=agent/src/main");
     let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it")).join("agent");
     // Classes of a source that has since been deleted must not reach the jars.
     fs::remove_dir_all(&output).ok();

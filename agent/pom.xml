@@ -11,6 +11,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2020-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
+    <!-- So that building the binary does not wait for the unit tests. The profile "test" runs them. -->
+    <maven.test.skip>true</maven.test.skip>
+    <test.phase>none</test.phase>
     <!-- build.rs points this at Cargo's OUT_DIR. -->
     <output>${project.basedir}/target</output>
   </properties>
@@ -49,11 +52,16 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <!-- The agent's state is static. -->
+          <reuseForks>false</reuseForks>
+          <argLine>-Xmx512m -XX:TieredStopAtLevel=1</argLine>
+          <failIfNoTests>true</failIfNoTests>
+        </configuration>
         <executions>
-          <!-- The tests are real builds, in tests/it/builds. -->
           <execution>
             <id>default-test</id>
-            <phase>none</phase>
+            <phase>${test.phase}</phase>
           </execution>
         </executions>
       </plugin>
@@ -128,6 +136,7 @@
                     <Premain-Class>sun.faultline.Agent</Premain-Class>
                     <Agent-Class>sun.faultline.Agent</Agent-Class>
                     <Boot-Class-Path>faultline-agent.jar</Boot-Class-Path>
+                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
                   </manifestEntries>
                 </transformer>
               </transformers>
@@ -139,6 +148,22 @@
   </build>
 
   <profiles>
+    <!-- mvn -f agent -Ptest test -->
+    <profile>
+      <id>test</id>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+        <test.phase>test</test.phase>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+          <version>4.13.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- mvn -f agent -Plint compile -->
     <profile>
       <id>lint</id>

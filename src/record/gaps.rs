@@ -61,6 +61,9 @@ pub fn unrecorded_code(jvms: &[Jvm]) -> Vec<String> {
             6 => format!(
                 "Not recorded, as the tests used a jar that differs from the compiled module: {names}. Build that module too (Maven's -am)."
             ),
+            7 => format!(
+                "Not recorded, as probes would pass the 8,000 bytes up to which the JVM compiles a method: {names}. Split it, or give the tests -XX:-DontCompileHugeMethods."
+            ),
             _ => format!("Not recorded: {names}."),
         }
     };

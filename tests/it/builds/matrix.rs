@@ -62,7 +62,7 @@ fn maven(version: Option<&str>, properties: &[&str]) {
 }
 
 /// The paths that a variable lists, or none after saying that the test is skipped.
-fn listed_in(variable: &str) -> Vec<PathBuf> {
+pub fn listed_in(variable: &str) -> Vec<PathBuf> {
     let list = std::env::var_os(variable);
     if list.is_none() {
         support::skip(&format!("needs {variable}"));

@@ -1,9 +1,11 @@
 //! Real Maven and Gradle builds. A build takes seconds, so each checks many things.
 
+mod agent;
 mod comments;
 mod edits;
 mod examples;
 mod frameworks;
+mod harmless;
 mod hazards;
 #[cfg(unix)]
 mod losses;

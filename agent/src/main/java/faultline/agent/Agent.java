@@ -2,6 +2,7 @@ package faultline.agent;
 
 import faultline.agent.instrument.GradleLauncher;
 import faultline.agent.instrument.Project;
+import faultline.agent.instrument.ThreadPatch;
 import faultline.agent.instrument.Transformer;
 import faultline.agent.probe.Recording;
 import faultline.agent.probe.Scopes;
@@ -10,6 +11,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.net.URLDecoder;
 import java.util.Properties;
 
@@ -33,7 +35,7 @@ public final class Agent {
                 return;
             }
             start(URLDecoder.decode(option, "UTF-8"));
-            instrumentation.addTransformer(TRANSFORMER);
+            install(instrumentation);
         } catch (IOException | RuntimeException unrecorded) {
             // The tests run all the same, and faultline reports that their results have no recording.
             return;
@@ -42,7 +44,16 @@ public final class Agent {
 
     /** For tests that run inside Maven's own JVM. The extension then calls {@link #start} and {@link #stop}. */
     public static void agentmain(String option, Instrumentation instrumentation) {
+        install(instrumentation);
+    }
+
+    private static void install(Instrumentation instrumentation) {
         instrumentation.addTransformer(TRANSFORMER);
+        try {
+            ThreadPatch.install(instrumentation);
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refused) {
+            Recording.gap(Recording.Gap.HOOK_FAILED, refused.toString());
+        }
     }
 
     public static void start(String settingsFile) throws IOException {

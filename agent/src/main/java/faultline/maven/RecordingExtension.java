@@ -2,7 +2,6 @@ package faultline.maven;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,11 +24,6 @@ import org.slf4j.LoggerFactory;
 @Named("faultline")
 @Singleton
 public final class RecordingExtension extends AbstractMavenLifecycleParticipant implements MojoExecutionListener {
-    /** docs/recording.md gives the reasons. The Gradle script has the same options. */
-    private static final String JIT_OPTIONS = "-XX:-DontCompileHugeMethods -XX:CompileCommand=quiet"
-            + " -XX:CompileCommand=dontinline,sun.faultline.instrument.*::*"
-            + " -XX:CompileCommand=dontinline,sun.faultline.hook.*::*";
-
     private volatile Run run;
     /** Maven tells no listener of a mojo that fails in the ordinary way, so those are the ones left here. */
     private final Map<MojoExecution, MavenProject> unfinished = new ConcurrentHashMap<>();
@@ -76,13 +70,6 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
             InProcess.start(run.agent, settings);
             return;
         }
-        // Last, because JaCoCo's agent must see classes as they were compiled.
-        Object argLine = get(mojo, "getArgLine");
-        String option = URLEncoder.encode(settings.getPath(), "UTF-8");
-        String agent = JIT_OPTIONS + " \"-javaagent:" + run.agent + "=" + option + "\"";
-        mojo.getClass().getMethod("setArgLine", String.class)
-                .invoke(mojo, argLine == null ? agent : argLine + " " + agent);
-
         // A build that a test starts is that test's subject, and no part of this run.
         Map<Object, Object> environment = new HashMap<>();
         Map<?, ?> configured = (Map<?, ?>) get(mojo, "getEnvironmentVariables");
@@ -91,6 +78,26 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
         }
         environment.put(Run.VARIABLE, Run.OFF);
         mojo.getClass().getMethod("setEnvironmentVariables", Map.class).invoke(mojo, environment);
+
+        Object configuredArgLine = get(mojo, "getArgLine");
+        StringBuilder argLine = new StringBuilder(configuredArgLine == null ? "" : configuredArgLine.toString());
+        String given = withLateProperties(argLine.toString(), project);
+        File configuredFolder = (File) get(mojo, "getWorkingDirectory");
+        File folder = configuredFolder == null ? project.getBasedir() : configuredFolder;
+        // Last, because JaCoCo's agent must see classes as they were compiled.
+        for (Object option : run.jvmOptions(settings, given, environment, folder)) {
+            argLine.append(" \"").append(option).append('"');
+        }
+        mojo.getClass().getMethod("setArgLine", String.class).invoke(mojo, argLine.toString().trim());
+    }
+
+    /** Surefire replaces {@code @{name}} only as it starts the JVM. */
+    private static String withLateProperties(String argLine, MavenProject project) {
+        String replaced = argLine;
+        for (String name : project.getProperties().stringPropertyNames()) {
+            replaced = replaced.replace("@{" + name + "}", project.getProperties().getProperty(name));
+        }
+        return replaced;
     }
 
     private static boolean forks(Object mojo) throws ReflectiveOperationException {

@@ -5,6 +5,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +14,9 @@ import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.MavenProject;
@@ -103,6 +107,19 @@ final class Run {
     private String module(MavenProject project) {
         Path base = project.getBasedir() == null ? root : project.getBasedir().toPath().normalize();
         return root.relativize(base).toString().replace(File.separatorChar, '/');
+    }
+
+    /** Asks the agent's jar which options a test JVM needs. {@code variables} are those that the build sets for it. */
+    List<?> jvmOptions(File settings, String given, Map<?, ?> variables, File workingFolder)
+            throws IOException, ReflectiveOperationException {
+        Map<Object, Object> environment = new HashMap<>(System.getenv());
+        environment.putAll(variables);
+        File jar = new File(agent);
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toURI().toURL()}, null)) {
+            return (List<?>) loader.loadClass("sun.faultline.TestJvm")
+                    .getMethod("options", File.class, File.class, String.class, Map.class, File.class)
+                    .invoke(null, jar, settings, given, environment, workingFolder);
+        }
     }
 
     /** Tells the agent where to write, and where every module keeps its classes and sources. */

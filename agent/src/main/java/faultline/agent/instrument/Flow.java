@@ -7,6 +7,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
@@ -21,7 +22,9 @@ final class Flow {
     private final boolean[] isHandler;
     /** How many loops hold each position. */
     private final int[] loopDepth;
+    /** Whether local variable 0 always holds {@code this}. */
     private boolean keepsThis;
+    private boolean isRecursive;
 
     Flow(String owner, MethodNode method) {
         this.owner = owner;
@@ -53,6 +56,11 @@ final class Flow {
             jumps(at, ((LookupSwitchInsnNode) node).dflt, ((LookupSwitchInsnNode) node).labels);
         } else if (node.getOpcode() == Opcodes.ASTORE && ((VarInsnNode) node).var == 0) {
             keepsThis = false;
+        } else if (node instanceof MethodInsnNode) {
+            // Whatever the owner, since a tree's nodes call each other through their interface.
+            MethodInsnNode call = (MethodInsnNode) node;
+            isRecursive |= call.name.equals(method.name) && call.desc.equals(method.desc)
+                    && (call.owner.equals(owner) || call.getOpcode() != Opcodes.INVOKESPECIAL);
         }
     }
 
@@ -102,6 +110,11 @@ final class Flow {
 
     boolean isHandler(int at) {
         return isHandler[at];
+    }
+
+    /** Whether the method may call itself directly. */
+    boolean isRecursive() {
+        return isRecursive;
     }
 
     boolean isInLoop(int at) {

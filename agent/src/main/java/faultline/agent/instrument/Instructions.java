@@ -49,6 +49,10 @@ final class Instructions implements Opcodes {
         return KINDS[opcode];
     }
 
+    static boolean isBranch(int opcode) {
+        return KINDS[opcode] == BRANCH;
+    }
+
     static boolean isCall(int opcode) {
         return KINDS[opcode] == INVOKE;
     }

@@ -6,11 +6,9 @@ import faultline.agent.probe.Recording;
 import faultline.agent.probe.Recording.Gap;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -24,9 +22,19 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Puts probes into one of the project's classes, and describes it in the recording. It adds no member. */
 final class Instrumenter {
+    /** How finely a method is recorded. One that grows too large gets the next. */
+    private enum Detail {
+        /** A probe after whatever can jump, throw or call. */
+        EXACT,
+        /** A probe after each jump only, so an exception does not stop the count of the lines that follow it. */
+        BRANCHES,
+        NONE
+    }
+
     final Project project;
-    /** The number of each class's first method. A class that many loaders define is described once. */
-    private final Map<String, Integer> described = new ConcurrentHashMap<>();
+    private final ClassNumbers described = new ClassNumbers();
+    /** For the few described classes that needed any, so that another loader's copy gets the same probes. */
+    private final Map<Integer, Map<String, Detail>> reductionsByFirstMethod = new ConcurrentHashMap<>();
 
     Instrumenter(Project project) {
         this.project = project;
@@ -34,38 +42,66 @@ final class Instrumenter {
 
     byte[] instrument(Project.Output output, String name, byte[] bytes) throws IOException {
         ClassReader reader = Bytecode.reader(bytes);
-        String identity = output.classFile(name).getPath() + Arrays.hashCode(bytes);
-        Set<String> tooLarge = new HashSet<>();
+        long key = ClassNumbers.key(output.classFile(name).getPath(), bytes);
+        int known = described.get(key);
+        // By name and descriptor, the methods that cannot be recorded exactly.
+        Map<String, Detail> reduced = new HashMap<>(reductionsByFirstMethod.getOrDefault(known, new HashMap<>()));
         while (true) {
             ClassNode type = new ClassNode();
             reader.accept(type, ClassReader.EXPAND_FRAMES);
             if (MethodProbes.arePresent(type)) {
                 return null;
             }
-            Integer known = described.get(identity);
-            int firstMethod = known != null ? known : Methods.reserve(type.methods.size());
-            Bytes description = addProbes(output, type, firstMethod, tooLarge);
-            try {
-                ClassWriter writer = new ClassWriter(reader, 0);
-                type.accept(writer);
-                byte[] instrumented = writer.toByteArray();
-                if (known == null) {
+            boolean isNew = known == ClassNumbers.UNKNOWN;
+            int firstMethod = isNew ? Methods.reserve(type.methods.size()) : known;
+            Bytes description = addProbes(output, type, firstMethod, reduced);
+            byte[] instrumented = writeIfItFits(output, type, reader, bytes, reduced);
+            if (instrumented != null) {
+                if (isNew) {
                     Recording.describeClass(description);
-                    described.put(identity, firstMethod);
+                    if (!reduced.isEmpty()) {
+                        reductionsByFirstMethod.put(firstMethod, reduced);
+                    }
+                    described.put(key, firstMethod);
                 }
                 return instrumented;
-            } catch (MethodTooLargeException overflow) {
-                if (!tooLarge.add(overflow.getMethodName() + overflow.getDescriptor())) {
-                    throw overflow;
-                }
-                if (!output.isTest) {
-                    Recording.gap(Gap.METHOD_TOO_LARGE, name.replace('/', '.') + "." + overflow.getMethodName());
-                }
             }
         }
     }
 
-    private Bytes addProbes(Project.Output output, ClassNode type, int firstMethod, Set<String> tooLarge)
+    /** The class's bytes, or null after noting in {@code reduced} which methods must have fewer probes. */
+    private static byte[] writeIfItFits(
+            Project.Output output, ClassNode type, ClassReader reader, byte[] original, Map<String, Detail> reduced) {
+        try {
+            ClassWriter writer = new ClassWriter(reader, 0);
+            type.accept(writer);
+            byte[] instrumented = writer.toByteArray();
+            List<String> crossed = JitLimit.crossedBy(original, instrumented);
+            for (String method : crossed) {
+                if (reduced.containsKey(method)) {
+                    leaveOut(output, type, method, Gap.TOO_LARGE_TO_COMPILE, reduced);
+                } else {
+                    reduced.put(method, Detail.BRANCHES);
+                }
+            }
+            return crossed.isEmpty() ? instrumented : null;
+        } catch (MethodTooLargeException overflow) {
+            leaveOut(output, type, overflow.getMethodName() + overflow.getDescriptor(), Gap.METHOD_TOO_LARGE, reduced);
+            return null;
+        }
+    }
+
+    private static void leaveOut(
+            Project.Output output, ClassNode type, String method, Gap why, Map<String, Detail> reduced) {
+        if (reduced.put(method, Detail.NONE) == Detail.NONE) {
+            throw new IllegalStateException(method + " is too large even without probes");
+        }
+        if (!output.isTest) {
+            Recording.gap(why, type.name.replace('/', '.') + "." + method.substring(0, method.lastIndexOf('(')));
+        }
+    }
+
+    private Bytes addProbes(Project.Output output, ClassNode type, int firstMethod, Map<String, Detail> reduced)
             throws IOException {
         String className = type.name.replace('/', '.');
         String testClass = output.isTest && holdsTests(type) ? className : null;
@@ -82,9 +118,10 @@ final class Instrumenter {
         for (MethodNode method : type.methods) {
             MethodNode original = compiled == type ? method : namesake(compiled, method);
             MethodProbes probes = new MethodProbes(type, method, lineMap, project);
-            if (original != null && method.instructions.size() > 0 && !tooLarge.contains(method.name + method.desc)) {
-                if (!isGenerated && isWrittenByHand(type, original)) {
-                    probes.cover(original);
+            Detail detail = reduced.getOrDefault(method.name + method.desc, Detail.EXACT);
+            if (original != null && method.instructions.size() > 0 && detail != Detail.NONE) {
+                if (!isGenerated && isInSource(type, original)) {
+                    probes.cover(original, detail == Detail.EXACT);
                 }
                 int place = Methods.NO_ROOM;
                 if (output.isTest) {
@@ -127,7 +164,7 @@ final class Instrumenter {
     }
 
     /** The compiler gives its own methods the line of the class's declaration, where no fault can be. */
-    private static boolean isWrittenByHand(ClassNode type, MethodNode method) {
+    private static boolean isInSource(ClassNode type, MethodNode method) {
         boolean isSynthetic = (method.access & Opcodes.ACC_SYNTHETIC) != 0;
         boolean isOfEnum = (type.access & Opcodes.ACC_ENUM) != 0 && (method.access & Opcodes.ACC_STATIC) != 0;
         boolean isEnumSupport = isOfEnum && (method.name.endsWith("values") && method.desc.startsWith("()")

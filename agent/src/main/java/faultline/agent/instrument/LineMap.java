@@ -61,12 +61,20 @@ final class LineMap {
         range.isTest = output != null && output.isTest;
         Project.Source source = output == null || output.isTest ? null : project.source(output, className, fileName);
         if (source != null && !source.isGenerated) {
-            if (!sources.contains(source)) {
-                sources.add(source);
-            }
-            range.source = sources.indexOf(source);
+            range.source = indexOf(source);
         }
         return range;
+    }
+
+    /** Adds the source if it is new. */
+    private int indexOf(Project.Source source) {
+        for (int index = 0; index < sources.size(); index++) {
+            if (sources.get(index).path.equals(source.path) && sources.get(index).module.equals(source.module)) {
+                return index;
+            }
+        }
+        sources.add(source);
+        return sources.size() - 1;
     }
 
     private void readSourceMap(Project.Output output, ClassNode type) throws IOException {

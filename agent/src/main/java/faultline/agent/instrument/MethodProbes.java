@@ -33,7 +33,9 @@ final class MethodProbes {
         private final Set<String> uses = new LinkedHashSet<>();
         /** The first instruction of its probe. */
         private VarInsnNode load;
-        private boolean isInLoop;
+        /** True in a loop, but not in a recursive method, since each inlined probe enlarges the method's frame. */
+        private boolean isInlined;
+        /** Whether it follows a call in a loop, during which another test may have begun. */
         private boolean resumes;
     }
 
@@ -42,6 +44,7 @@ final class MethodProbes {
     private final LineMap lineMap;
     private final Project project;
     private final MethodLines lines;
+    /** The local variable that holds the target of the probes. */
     private final int local;
     /** Stands for the method's code outside any block, as all of a test is. */
     private final Block entry = new Block();
@@ -73,14 +76,17 @@ final class MethodProbes {
         return blocks.size();
     }
 
-    /** {@code compiled} is the method before any other agent changed it. */
-    void cover(MethodNode compiled) {
+    /**
+     * Finds the blocks. {@code compiled} is the method before any other agent changed it. Unless {@code isExact}, only
+     * jumps end a block, and no probe renews its target.
+     */
+    void cover(MethodNode compiled, boolean isExact) {
         if (!lineMap.sources.isEmpty()) {
             lines.measure(compiled);
         }
         Flow flow = new Flow(type.name, method);
         int jacocoLocal = compiled == method ? -1 : flow.jacocoLocal();
-        List<Integer> beginning = new ArrayList<>();
+        List<Integer> linesBegun = new ArrayList<>();
         Block block = entry;
         int number = 0;
         boolean beginsTestLine = false;
@@ -98,7 +104,7 @@ final class MethodProbes {
                 LineMap.Range range = lineMap.rangeOf(number);
                 beginsTestLine |= range.isTest;
                 if (range.source >= 0) {
-                    beginning.add(lines.indexOf(number));
+                    linesBegun.add(lines.indexOf(number));
                 }
             } else if (flow.isTarget(at)) {
                 inBlock = false;
@@ -109,16 +115,16 @@ final class MethodProbes {
             boolean storesException = atHandler && opcode == Opcodes.ASTORE;
             atHandler &= opcode < 0;
             if (opcode < 0 || storesException && !flow.precedesTarget(at)
-                    || !beginning.isEmpty() && flow.skipsRestOfLine(at, number)) {
+                    || !linesBegun.isEmpty() && flow.skipsRestOfLine(at, number)) {
                 continue;
             }
-            if (!beginning.isEmpty()) {
+            if (!linesBegun.isEmpty()) {
                 if (!inBlock) {
-                    block = startBlock(node, flow.isInLoop(at), mayHaveWaited);
+                    block = startBlock(node, flow.isInLoop(at) && !flow.isRecursive(), mayHaveWaited);
                     mayHaveWaited = false;
                 }
-                block.lines.addAll(beginning);
-                beginning.clear();
+                block.lines.addAll(linesBegun);
+                linesBegun.clear();
                 inBlock = true;
                 inStep = false;
             }
@@ -132,15 +138,15 @@ final class MethodProbes {
             if (opcode == Opcodes.GETSTATIC) {
                 noteUse(block, ((FieldInsnNode) node).owner);
             }
-            inBlock &= flow.continues(at);
+            inBlock &= isExact ? flow.continues(at) : !Instructions.isBranch(opcode);
             inStep &= !Instructions.isCall(opcode);
-            mayHaveWaited |= Instructions.isCall(opcode) && flow.isInLoop(at);
+            mayHaveWaited |= isExact && Instructions.isCall(opcode) && flow.isInLoop(at);
         }
     }
 
-    private Block startBlock(AbstractInsnNode first, boolean isInLoop, boolean resumes) {
+    private Block startBlock(AbstractInsnNode first, boolean isInlined, boolean resumes) {
         Block block = new Block();
-        block.isInLoop = isInLoop;
+        block.isInlined = isInlined;
         block.resumes = resumes;
         block.load = new VarInsnNode(Opcodes.ALOAD, local);
         insertBefore(first, Bytecode.list(block.load));
@@ -174,7 +180,7 @@ final class MethodProbes {
     void finish(int number, int place) {
         int next = Math.max(0, place);
         for (Block block : blocks) {
-            method.instructions.insert(block.load, ProbeCalls.hit(next++, block.isInLoop));
+            method.instructions.insert(block.load, ProbeCalls.hit(next++, block.isInlined));
             if (block.resumes) {
                 method.instructions.insert(block.load, ProbeCalls.resume(local));
             }

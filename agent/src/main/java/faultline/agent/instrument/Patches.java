@@ -31,6 +31,7 @@ final class Patches {
     private static final int NO_EVENT = -1;
     private static final Map<String, List<Patch>> BY_CLASS = new HashMap<>();
 
+    /** {@code EXIT} is a return or a throw. {@code AROUND_RUN} is before and after each call of a Runnable. */
     private enum Place { ENTRY, RETURN, EXIT, AROUND_RUN }
 
     private static final class Patch {

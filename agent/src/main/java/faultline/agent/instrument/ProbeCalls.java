@@ -38,8 +38,8 @@ final class ProbeCalls {
     }
 
     /**
-     * Pushes the target of any other. The branch is in the method itself, and so in its own profile: the JIT compiler
-     * leaves out the code for other threads unless one of them has run this very method.
+     * Pushes the target of a method that has a place in the slabs. The branch is in the method itself, and so in its
+     * own profile: the JIT compiler leaves out the code for other threads unless one of them has run this very method.
      */
     static InsnList enterPlaced(int method, InsnList frameAtEnd) {
         LabelNode end = new LabelNode();
@@ -58,7 +58,7 @@ final class ProbeCalls {
     }
 
     /** Takes the target from the stack. */
-    static InsnList hit(int place, boolean isInLoop) {
-        return Bytecode.list(Bytecode.push((short) place), call(isInLoop ? "hitInLoop" : "hit", HIT));
+    static InsnList hit(int place, boolean isInlined) {
+        return Bytecode.list(Bytecode.push((short) place), call(isInlined ? "hitInLoop" : "hit", HIT));
     }
 }

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -61,9 +63,18 @@ public final class Project {
         }
     }
 
+    private static final int SOURCES_KEPT = 128;
+
     private final Path root;
     private final Map<String, List<Output>> outputsByPackage = new ConcurrentHashMap<>();
-    private final Map<File, Source> sources = new ConcurrentHashMap<>();
+    /** The files used last. A file's classes tend to load together, and all files would take too much heap. */
+    private final Map<File, Source> sources = Collections.synchronizedMap(
+            new LinkedHashMap<File, Source>(SOURCES_KEPT, 1, true) {
+                @Override
+                protected boolean removeEldestEntry(Map.Entry<File, Source> eldest) {
+                    return size() > SOURCES_KEPT;
+                }
+            });
 
     public Project(Properties settings) {
         root = new File(settings.getProperty("root")).toPath();
@@ -92,10 +103,12 @@ public final class Project {
         return best;
     }
 
+    /** Whether any output has the package of this class. */
     boolean mayHold(String className) {
         return !outputsWith(packageOf(className)).isEmpty();
     }
 
+    /** 2 if the class was loaded from the output itself, 1 if from elsewhere in its build folder, and otherwise 0. */
     private static int closeness(Output output, Path origin) {
         if (origin == null || !origin.startsWith(output.buildFolder.toPath())) {
             return 0;

@@ -39,6 +39,14 @@ public final class Bytes {
         return this;
     }
 
+    /** Empties the buffer, and gives back its memory beyond {@code bytesKept}. */
+    void clear(int bytesKept) {
+        length = 0;
+        if (array.length > bytesKept) {
+            array = new byte[bytesKept];
+        }
+    }
+
     private void reserve(int count) {
         if (length + count > array.length) {
             array = Arrays.copyOf(array, 2 * (length + count));

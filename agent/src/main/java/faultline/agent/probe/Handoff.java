@@ -16,6 +16,7 @@ public final class Handoff {
     /** Null until tests leave the main thread, so that a serial suite pays nothing. */
     private static volatile AtomicReferenceArray<Ticket> tickets;
 
+    /** Says which scope submitted a task. It is used up when the task begins. */
     private static final class Ticket extends WeakReference<Object> {
         private volatile Scope scope;
 
@@ -34,6 +35,7 @@ public final class Handoff {
         }
     }
 
+    /** Called on the thread that hands the task to a pool. */
     public static void submitted(Object task) {
         Binding binding = tickets == null || task == null ? null : Binding.current();
         if (binding == null) {
@@ -49,6 +51,7 @@ public final class Handoff {
         }
     }
 
+    /** Called on the pool's thread, which then helps the task's scope until {@link #ends}. */
     public static void begins(Object task) {
         if (tickets == null) {
             return;

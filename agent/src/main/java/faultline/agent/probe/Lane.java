@@ -8,7 +8,7 @@ final class Lane extends Clock {
     /** For a worker, which of {@link Workers}' slabs is its own. */
     final int index;
     Thread owner;
-    /** The owner, while it works for a scope with this clock. Otherwise its probes must use that scope's. */
+    /** The owner while it works for a scope with this clock, and otherwise null: its probes then bypass the slab. */
     Thread counting;
     /** Whom the counts in the slab belong to. */
     Scope scope;

@@ -4,11 +4,12 @@ import faultline.agent.hotspot.ForceInline;
 
 /** Gives the threads that run tests a {@link Lane} each, as far as they go round. {@link Scopes} holds the lock. */
 final class Lanes {
-    /** Of the workers. A power of two, or 0. */
-    static final int MOST = most();
+    /** How many workers, the threads that run tests beside the main one, can have a lane. A power of two, or 0. */
+    static final int MOST_WORKERS = mostWorkers();
     private static final int IDS = 1 << 10;
+    /** By the low bits of the owner's id. Of two live threads that agree in those, the later gets no lane. */
     private static final Lane[] BY_ID = new Lane[IDS];
-    private static final Lane[] ALL = new Lane[1 + MOST];
+    private static final Lane[] ALL = new Lane[1 + MOST_WORKERS];
     private static int count = 1;
     /** The class of the workers. A thread of another could have a {@code getId} with probes in it. */
     private static Class<?> workerClass;
@@ -21,13 +22,13 @@ final class Lanes {
     }
 
     /** At least two for each processor, but within a thirty-second of the heap, which is the tests' own. */
-    private static int most() {
+    private static int mostWorkers() {
         long wanted = Math.max(8, 4 * Runtime.getRuntime().availableProcessors());
         long affordable = Runtime.getRuntime().maxMemory() / 32 / Slab.SLOTS / Long.BYTES;
         return Integer.highestOneBit((int) Math.min(wanted, affordable));
     }
 
-    /** The thread's lane, another thread's, or null. */
+    /** The lane filed under the thread's id, or null. It may be another thread's, so callers check its owner. */
     @ForceInline
     static Lane withIdOf(Thread thread) {
         return thread.getClass() == workerClass ? BY_ID[slot(thread)] : null;
@@ -55,7 +56,7 @@ final class Lanes {
         if (thread.getClass() != workerClass || taken != null && taken.owner.isAlive()) {
             return;
         }
-        Lane lane = free();
+        Lane lane = vacantLane();
         if (lane != null) {
             lane.owner = thread;
             BY_ID[slot(thread)] = lane;
@@ -70,7 +71,8 @@ final class Lanes {
         }
     }
 
-    private static Lane free() {
+    /** The lane of a worker that has ended, or a new one, or null if all are taken. */
+    private static Lane vacantLane() {
         for (int index = 1; index < count; index++) {
             if (!ALL[index].owner.isAlive()) {
                 BY_ID[slot(ALL[index].owner)] = null;
@@ -85,9 +87,9 @@ final class Lanes {
     }
 
     /** Credits what the lane counts from now on to {@code next}. */
-    static void turn(Lane lane, Scope next) {
+    static void switchTo(Lane lane, Scope next) {
         if (next != lane.scope && lane.scope != null) {
-            empty(lane);
+            moveCounts(lane);
         }
         lane.scope = next;
         lane.counting = next.clock == lane ? lane.owner : null;
@@ -97,12 +99,12 @@ final class Lanes {
     static void moveCountsTo(Scope scope) {
         for (int index = 0; index < count; index++) {
             if (ALL[index].scope == scope) {
-                empty(ALL[index]);
+                moveCounts(ALL[index]);
             }
         }
     }
 
-    private static void empty(Lane lane) {
+    private static void moveCounts(Lane lane) {
         if (lane == MainThread.LANE) {
             MainThread.moveCounts();
         } else {

@@ -2,16 +2,19 @@ package faultline.agent.probe;
 
 import java.util.Arrays;
 
-/** Numbers the instrumented methods of this JVM. */
+/** Numbers the instrumented methods of this JVM, and gives their blocks consecutive places in the {@link Slab}s. */
 public final class Methods {
+    /** In place of a first place: the method counts in {@link Counters} on every thread. */
     public static final int NO_ROOM = -1;
 
+    /** The method that each place belongs to. */
     private static final int[] BY_PLACE = new int[Slab.PLACES];
     private static volatile int placesUsed;
+    /** This array and the next two are by method number. */
     private static volatile int[] blocks = new int[1024];
     private static volatile int[] firstPlaces = new int[1024];
     private static volatile String[] testClasses = new String[1024];
-    private static int count;
+    private static volatile int count;
 
     private Methods() {
     }
@@ -19,12 +22,15 @@ public final class Methods {
     /** Sets aside consecutive numbers and returns the first. */
     public static synchronized int reserve(int methods) {
         int first = count;
-        count += methods;
-        if (count > blocks.length) {
-            testClasses = Arrays.copyOf(testClasses, 2 * count);
-            firstPlaces = Arrays.copyOf(firstPlaces, 2 * count);
-            blocks = Arrays.copyOf(blocks, 2 * count);
+        int needed = first + methods;
+        if (needed > blocks.length) {
+            // Every open scope has a table of this length too, so it grows by little.
+            int capacity = needed + needed / 4;
+            testClasses = Arrays.copyOf(testClasses, capacity);
+            firstPlaces = Arrays.copyOf(firstPlaces, capacity);
+            blocks = Arrays.copyOf(blocks, capacity);
         }
+        count = needed;
         return first;
     }
 
@@ -34,7 +40,7 @@ public final class Methods {
         blocks[method] = blockCount;
     }
 
-    /** For production code. Returns the method's place in a {@link Slab}, the same each time. */
+    /** For production code. Returns the place of the method's first block, the same each time. */
     public static synchronized int define(int method, int blockCount) {
         if (blocks[method] == 0) {
             firstPlaces[method] = blockCount == 0 ? NO_ROOM : place(method, blockCount);
@@ -71,6 +77,10 @@ public final class Methods {
 
     static String testClass(int method) {
         return testClasses[method];
+    }
+
+    static int count() {
+        return count;
     }
 
     static int capacity() {

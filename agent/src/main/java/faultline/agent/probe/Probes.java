@@ -7,7 +7,8 @@ import faultline.agent.hotspot.ForceInline;
  * What instrumented code calls.
  *
  * <p>A method keeps the target of its probes in a local variable: null on the main thread, a {@link Lane} on another
- * thread that has one, and otherwise {@link Counters}. The low 16 bits of a probe's place tell its block.
+ * thread that has one, and otherwise {@link Counters}. Each block has a place: its index in a {@link Slab}, whose low
+ * bits are its index in the method's counters.
  */
 public final class Probes {
     /** The scope that all threads work for, or null while that depends on the thread. */
@@ -32,34 +33,43 @@ public final class Probes {
     /** At the start of a method without lines to count, as in test code, which is seldom hot. */
     @DontInline
     public static void visit(int method) {
-        enter(method);
+        Scope scope = current();
+        if (!scope.hasVisited(method)) {
+            Scopes.creditedWith(scope, method).visit(method);
+        }
     }
 
-    /** At the start of a method that has a place in the slabs, on a thread other than the main one. */
+    /**
+     * At the start of a method that has a place in the slabs, on a thread other than the main one. It must stay over 35
+     * bytes: the first JIT compiler would inline less into every method, and so enlarge each frame of a recursion.
+     */
     public static Object enterElsewhere(int method) {
         Thread thread = Thread.currentThread();
         Lane lane = Lanes.withIdOf(thread);
-        return lane != null && lane.counting == thread ? lane : enter(method);
+        if (lane != null && lane.counting == thread) {
+            return lane;
+        }
+        Counters counters = inTable(table, method);
+        return counters != null ? counters : find(method);
     }
 
-    /** At the start of any other method. */
+    /** At the start of a method that has no place in the slabs. */
     public static Object enter(int method) {
-        Counters[] known = table;
-        if (method < known.length) {
-            Counters counters = known[method];
-            if (counters != null) {
-                return counters;
-            }
-        }
-        return find(method);
+        Counters counters = inTable(table, method);
+        return counters != null ? counters : find(method);
+    }
+
+    @ForceInline
+    private static Counters inTable(Counters[] known, int method) {
+        return method < known.length ? known[method] : null;
     }
 
     @DontInline
     private static Counters find(int method) {
         Scope scope = current();
-        Counters[] known = scope.table;
-        Counters counters = method < known.length ? known[method] : null;
-        return counters != null && counters.scope == scope ? counters : Scopes.firstEntry(scope, method);
+        Counters counters = inTable(scope.table, method);
+        boolean isKnown = counters != null && counters.scope == scope;
+        return isKnown ? counters : Scopes.creditedWith(scope, method).counters(method, true);
     }
 
     /** After a call in a loop, which may have waited from one test into the next. */
@@ -84,7 +94,7 @@ public final class Probes {
         }
     }
 
-    /** The same, where a call would cost most. */
+    /** As {@link #hit}, for a block in a loop, where a call would cost most. */
     @ForceInline
     public static void hitInLoop(Object target, int place) {
         if (target == null) {

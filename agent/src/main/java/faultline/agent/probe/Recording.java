@@ -17,7 +17,8 @@ public final class Recording {
         NO_LINE_NUMBERS,
         UNATTRIBUTED,
         HOOK_FAILED,
-        OTHER_VERSION
+        OTHER_VERSION,
+        TOO_LARGE_TO_COMPILE
     }
 
     private static final int VERSION = 1;
@@ -27,6 +28,9 @@ public final class Recording {
     private static final int HITS = 4;
     private static final int END = 5;
     private static final int GAP = 6;
+
+    /** The most that a buffer keeps of the tests' heap between records. */
+    private static final int BUFFER_BYTES = 64 * 1024;
 
     private static final Bytes RECORD = new Bytes();
     private static final Bytes UNFLUSHED = new Bytes();
@@ -47,7 +51,7 @@ public final class Recording {
             file = new File(folder, ++started + ".jvm");
         }
         out = new FileOutputStream(file);
-        firstMethod = Methods.reserve(0);
+        firstMethod = Methods.count();
         start(HEADER).number(VERSION).text(module).text(suite);
         finish();
         flush();
@@ -77,14 +81,22 @@ public final class Recording {
     }
 
     @DontInline
-    static synchronized void hits(int scope, Counters latest, boolean withOrder) {
-        if (latest == null) {
+    static synchronized void hits(int scope, Hits hits, boolean withOrder) {
+        if (hits.isEmpty()) {
             return;
         }
         Bytes record = start(HITS).number(scope).number(withOrder ? 1 : 0);
-        for (Counters counters = latest; counters != null; counters = counters.earlier) {
+        for (Counters counters = hits.latest; counters != null; counters = counters.earlier) {
             if (counters.method >= firstMethod) {
                 append(record, counters, withOrder);
+            }
+        }
+        for (int word = 0; word < hits.visited.length; word++) {
+            for (long bits = hits.visited[word]; bits != 0; bits &= bits - 1) {
+                int method = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                if (method >= firstMethod) {
+                    record.number(method);
+                }
             }
         }
         finish();
@@ -93,7 +105,10 @@ public final class Recording {
     private static void append(Bytes record, Counters counters, boolean withOrder) {
         long[] slots = counters.slots;
         record.number(counters.method);
-        for (int slot = 0; slot < slots.length; slot += Counters.SLOTS_PER_BLOCK) {
+        int firstPlace = Math.max(0, Methods.firstPlace(counters.method));
+        int blocks = Methods.blocks(counters.method);
+        for (int block = 0; block < blocks; block++) {
+            int slot = counters.slotOf(firstPlace + block);
             long count = slots[slot];
             record.number(count);
             if (withOrder && count != 0) {
@@ -119,6 +134,10 @@ public final class Recording {
         CHECKSUM.reset();
         CHECKSUM.update(RECORD.array, 0, RECORD.length);
         UNFLUSHED.number(RECORD.length).append(RECORD).number(CHECKSUM.getValue());
+        RECORD.clear(BUFFER_BYTES);
+        if (UNFLUSHED.length > BUFFER_BYTES / 4) {
+            flush();
+        }
     }
 
     @DontInline
@@ -131,6 +150,6 @@ public final class Recording {
             // Nothing may follow a torn record. The reader keeps all before it, and reports the cut.
             out = null;
         }
-        UNFLUSHED.length = 0;
+        UNFLUSHED.clear(BUFFER_BYTES);
     }
 }

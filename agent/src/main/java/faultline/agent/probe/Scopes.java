@@ -11,14 +11,17 @@ import faultline.agent.probe.Scope.Kind;
  * it runs, was started by, or has a task from. Work that could belong to several tests is credited to none.
  */
 public final class Scopes {
+    /** The parent of the outermost scopes. Work for it goes to the one running leaf. */
     static final Scope ROOT = new Scope();
+    /** Takes the work that could belong to several tests, and is never written. */
     static final Scope NOBODY = new Scope();
     private static final Object LOCK = new Object();
 
     /** Takes the work between tests, such as a test class's constructor run ahead of time. */
     private static volatile Scope outside = new Scope();
+    /** Whether scopes have ever overlapped on different threads. */
     private static volatile boolean concurrent;
-    private static volatile boolean lostWork;
+    private static volatile boolean reportedLostWork;
     private static int runningInitialisers;
     private static int lastId;
 
@@ -28,12 +31,13 @@ public final class Scopes {
     public static void reset() {
         synchronized (LOCK) {
             concurrent = false;
-            lostWork = false;
+            reportedLostWork = false;
             outside = new Scope();
             publish();
         }
     }
 
+    /** The scope that gets the lines which this thread runs now. */
     static Scope ofThisThread() {
         Binding binding = Binding.current();
         if (binding != null && !binding.helping) {
@@ -50,13 +54,14 @@ public final class Scopes {
         return helped.kind == Kind.TEST ? NOBODY : leaf(ROOT);
     }
 
+    /** The innermost running scope under {@code from}, or {@link #NOBODY} if there are several. */
     private static Scope leaf(Scope from) {
         Scope scope = from;
-        for (Scope deputy = scope.deputy; deputy != scope; deputy = scope.deputy) {
-            if (deputy == null) {
+        for (Scope next = scope.beneficiary; next != scope; next = scope.beneficiary) {
+            if (next == null) {
                 return NOBODY;
             }
-            scope = deputy;
+            scope = next;
         }
         return scope == ROOT ? outside : scope;
     }
@@ -67,10 +72,11 @@ public final class Scopes {
         return binding != null && binding.scope.open && binding.scope.kind == Kind.TEST;
     }
 
+    /** The scope to credit when {@code scope} first enters a method. Entering a test class can begin its set-up. */
     @DontInline
-    static Counters firstEntry(Scope scope, int method) {
-        if (scope == NOBODY && !lostWork && Methods.blocks(method) > 0) {
-            lostWork = true;
+    static Scope creditedWith(Scope scope, int method) {
+        if (scope == NOBODY && !reportedLostWork && Methods.blocks(method) > 0) {
+            reportedLostWork = true;
             Recording.gap(Recording.Gap.UNATTRIBUTED, "");
         }
         String testClass = Methods.testClass(method);
@@ -81,31 +87,24 @@ public final class Scopes {
                 publish();
             }
         }
-        return (scope.open ? scope : ofThisThread()).counters(method);
+        return scope.open ? scope : ofThisThread();
     }
 
+    /** Writes the work since the last test as its test class's set-up, if it has one, and starts afresh. */
     private static void replaceOutside() {
         Scope ended = outside;
         outside = new Scope();
-        Counters counters = close(ended);
-        if (ended.className != null && hasLines(counters)) {
+        Hits hits = close(ended);
+        if (ended.className != null && hits.latest != null) {
             ended.id = ++lastId;
             Recording.begin(ended.id, 0, Kind.SET_UP, ended.className, "", "");
-            Recording.hits(ended.id, counters, true);
+            Recording.hits(ended.id, hits, true);
             Recording.end(ended.id, Outcome.PASSED, 0, "");
         }
     }
 
-    private static boolean hasLines(Counters latest) {
-        Counters counters = latest;
-        while (counters != null && counters.slots.length == 0) {
-            counters = counters.earlier;
-        }
-        return counters != null;
-    }
-
     @DontInline
-    private static Counters close(Scope scope) {
+    private static Hits close(Scope scope) {
         Lanes.moveCountsTo(scope);
         return scope.close();
     }
@@ -125,6 +124,7 @@ public final class Scopes {
         return approaching() != null;
     }
 
+    /** The scope that this thread has opened with {@link #approach} and not yet named, or null. */
     private static Scope approaching() {
         Binding binding = Binding.current();
         return binding != null && !binding.helping && binding.scope.id == 0 ? binding.scope : null;
@@ -162,6 +162,8 @@ public final class Scopes {
             lane.step();
         }
         Scope scope = new Scope();
+        scope.makeRoom();
+        SpareCounters.refill();
         parent.add(scope);
         Binding.own(scope);
         return scope;
@@ -231,6 +233,7 @@ public final class Scopes {
         }
     }
 
+    /** Tells the probes whether all threads now work for one scope, which spares them a look-up. */
     @DontInline
     private static void publish() {
         Scope leaf = leaf(ROOT);
@@ -243,7 +246,7 @@ public final class Scopes {
         Lane lane = Lanes.current();
         if (lane != null) {
             synchronized (LOCK) {
-                Lanes.turn(lane, ofThisThread());
+                Lanes.switchTo(lane, ofThisThread());
             }
         }
     }

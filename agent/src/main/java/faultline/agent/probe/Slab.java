@@ -18,6 +18,7 @@ final class Slab {
     private Slab() {
     }
 
+    /** Counts one execution of the block at {@code place}. */
     @ForceInline
     static void hit(long[] slots, boolean[] touched, int place, long now) {
         int slot = place * Counters.SLOTS_PER_BLOCK;
@@ -28,7 +29,7 @@ final class Slab {
         }
     }
 
-    /** Empties the slab at {@code index} among those in the arrays. */
+    /** Moves the counts of one slab to the scope's counters. {@code index} picks it among those in the arrays. */
     static void move(long[] slots, boolean[] touched, int index, Scope scope) {
         int end = index * PAGES + (Methods.placesUsed() + (1 << PAGE_BITS) - 1 >> PAGE_BITS);
         for (int page = index * PAGES; page < end; page++) {
@@ -46,7 +47,7 @@ final class Slab {
             if (slots[slot] != 0) {
                 int place = at % PLACES;
                 if (counters == null || counters.method != Methods.at(place)) {
-                    counters = scope.counters(Methods.at(place));
+                    counters = scope.counters(Methods.at(place), false);
                 }
                 counters.add(place, slots[slot], slots[slot + Counters.FIRST], slots[slot + Counters.LAST]);
                 slots[slot] = 0;
