@@ -1,0 +1,10 @@
+//! Knows Maven and Gradle: their files, attaching to them, and supervising their processes.
+
+mod attach;
+pub mod encoding;
+mod layout;
+pub mod process;
+pub mod tools;
+
+pub use attach::BuildCommand;
+pub use layout::*;
