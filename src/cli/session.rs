@@ -47,7 +47,7 @@ impl Session {
         }
         let read_diff = |path: &PathBuf| {
             let root = checkout.as_ref().map_or(&*build_root, Checkout::root);
-            Change::read_for(path, &Sources::new(root, &build_root))
+            Change::read(path, &Sources::new(root, &build_root))
         };
         Ok(Self {
             engine: super::engine::choose(&options, &config)?,

@@ -75,12 +75,6 @@ impl<'a> Matrix<'a> {
         lines.iter().filter_map(|&line| self.column(line))
     }
 
-    /// Like [`Self::row`], with each column's execution count.
-    pub fn counted_row(&self, test: usize) -> impl Iterator<Item = (usize, u64)> + '_ {
-        let hits = self.spectrum.tests[test].coverage.hits();
-        hits.filter_map(|(line, count)| Some((self.column(line)?, count)))
-    }
-
     pub fn ran(&self, test: usize, column: usize) -> bool {
         let coverage = &self.spectrum.tests[test].coverage;
         coverage.position(self.lines[column]).is_some()

@@ -124,7 +124,9 @@ impl Entry {
     /// The change in one of the entry's diffs, if it has that file.
     pub fn change(&self, diff: &str) -> Result<Option<Change>> {
         let path = self.folder.join(diff);
-        path.exists().then(|| Change::read(&path)).transpose()
+        path.exists()
+            .then(|| Change::read(&path, &Sources::default()))
+            .transpose()
     }
 
     pub fn load(&self) -> Result<Bug<'_>> {

@@ -20,12 +20,8 @@ const CUT_OFF: &str = "the hunk is cut off";
 const WORD_DIFF: &str = "the hunk does not mark whole lines with + and -, as with --word-diff or --color-words (write it with plain `git diff`)";
 
 impl Change {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_for(path, &Sources::default())
-    }
-
     /// With the paths that the files have in this checkout.
-    pub fn read_for(path: &Path, sources: &Sources) -> Result<Self> {
+    pub fn read(path: &Path, sources: &Sources) -> Result<Self> {
         let read = || {
             ensure!(
                 path.metadata()?.len() <= MAX_DIFF_BYTES,

@@ -50,17 +50,14 @@ pub enum Formula {
 impl Formula {
     pub const ALL: [Self; 4] = [Self::Ochiai, Self::DStar, Self::Barinel, Self::Tarantula];
 
-    pub fn name(self) -> RankerName {
-        match self {
-            Self::Ochiai => RankerName::Ochiai,
-            Self::DStar => RankerName::Dstar,
-            Self::Barinel => RankerName::Barinel,
-            Self::Tarantula => RankerName::Tarantula,
-        }
-    }
-
     pub fn named(name: RankerName) -> Option<Self> {
-        Self::ALL.into_iter().find(|formula| formula.name() == name)
+        match name {
+            RankerName::Ochiai => Some(Self::Ochiai),
+            RankerName::Dstar => Some(Self::DStar),
+            RankerName::Barinel => Some(Self::Barinel),
+            RankerName::Tarantula => Some(Self::Tarantula),
+            _ => None,
+        }
     }
 
     /// Each is one division of exact products, so that equal fractions give equal scores and tie.
