@@ -5,7 +5,7 @@
   <groupId>faultline</groupId>
   <artifactId>faultline-agent</artifactId>
   <version>1</version>
-  <description>The Java agent and the Maven extension. build.rs builds them, and the binary embeds them.</description>
+  <description>The Java agent, the runner and the Maven extension. build.rs builds them, and the binary embeds them.</description>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -28,6 +28,25 @@
       <groupId>org.apache.maven</groupId>
       <artifactId>maven-core</artifactId>
       <version>3.8.7</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The runner uses only what the oldest version of each framework has. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>1.0.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>6.14.3</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -86,6 +105,7 @@
               <classifier>maven</classifier>
               <excludes>
                 <exclude>faultline/agent/**</exclude>
+                <exclude>faultline/runner/**</exclude>
                 <exclude>META-INF/LICENSE-asm.txt</exclude>
               </excludes>
             </configuration>
@@ -95,19 +115,69 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <!-- Class loaders that isolate tests, such as PowerMock's, still delegate sun.* to the JVM. -->
+          <relocations>
+            <relocation>
+              <pattern>faultline.agent.hotspot</pattern>
+              <shadedPattern>jdk.internal.vm.annotation</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>faultline.agent</pattern>
+              <shadedPattern>sun.faultline</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>faultline.json</pattern>
+              <shadedPattern>sun.faultline.json</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.objectweb.asm</pattern>
+              <shadedPattern>sun.faultline.instrument.asm</shadedPattern>
+            </relocation>
+          </relocations>
+        </configuration>
         <executions>
+          <!-- It links against the test frameworks, so it goes on the tests' class path and not on the boot one. -->
           <execution>
+            <id>runner</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/faultline-runner.jar</outputFile>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <includes>
+                    <include>faultline/runner/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Premain-Class>faultline.runner.Runner</Premain-Class>
+                    <Boot-Class-Path>faultline-agent.jar</Boot-Class-Path>
+                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+          <execution>
+            <id>agent</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/faultline-agent.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>faultline/maven/**</exclude>
+                    <exclude>faultline/runner/**</exclude>
                     <exclude>faultline/agent/hotspot/**</exclude>
                     <exclude>META-INF/sisu/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -115,21 +185,6 @@
                   </excludes>
                 </filter>
               </filters>
-              <!-- Class loaders that isolate tests, such as PowerMock's, still delegate sun.* to the JVM. -->
-              <relocations>
-                <relocation>
-                  <pattern>faultline.agent.hotspot</pattern>
-                  <shadedPattern>jdk.internal.vm.annotation</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>faultline.agent</pattern>
-                  <shadedPattern>sun.faultline</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>sun.faultline.instrument.asm</shadedPattern>
-                </relocation>
-              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <manifestEntries>
@@ -155,14 +210,6 @@
         <maven.test.skip>false</maven.test.skip>
         <test.phase>test</test.phase>
       </properties>
-      <dependencies>
-        <dependency>
-          <groupId>junit</groupId>
-          <artifactId>junit</artifactId>
-          <version>4.13.2</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
     </profile>
     <!-- mvn -f agent -Plint compile -->
     <profile>

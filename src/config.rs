@@ -1,6 +1,7 @@
 //! `faultline.toml`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -26,6 +27,49 @@ pub struct Config {
     pub detector: Option<DetectorName>,
     pub cc: Option<CcTreatment>,
     pub model: Option<PathBuf>,
+    pub verify: Option<VerifyMode>,
+    #[serde(alias = "verify_budget")]
+    pub verify_budget: Option<Budget>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum VerifyMode {
+    /// Re-run failing tests, but keep them from the network, other programs and files outside the project
+    #[default]
+    Auto,
+    /// Re-run them without that fence, for tests that need a database, containers or other processes
+    All,
+    /// Re-run nothing
+    Off,
+}
+
+/// How long verification may take.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Budget(pub Duration);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(Duration::from_secs(60))
+    }
+}
+
+impl TryFrom<f64> for Budget {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        (Duration::try_from_secs_f64(seconds).map(Self))
+            .map_err(|_| "expected a number of seconds, such as 60")
+    }
+}
+
+impl std::str::FromStr for Budget {
+    type Err = &'static str;
+
+    fn from_str(seconds: &str) -> Result<Self, Self::Err> {
+        seconds.parse().unwrap_or(f64::NAN).try_into()
+    }
 }
 
 impl Config {

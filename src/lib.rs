@@ -21,3 +21,4 @@ pub mod repo;
 pub mod report;
 pub mod secrets;
 pub mod text;
+pub mod verify;

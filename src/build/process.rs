@@ -1,23 +1,36 @@
 //! Supervises a process, and passes on the signals that are meant to stop it.
 
 use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
+
+/// While it is set, a signal to stop has its usual effect on us.
+static IS_STOPPABLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// A flag that the next Ctrl-C or SIGTERM sets instead of ending us. The one after that ends us.
+pub fn catch_stop() -> Result<Arc<AtomicBool>> {
+    IS_STOPPABLE.store(false, Ordering::Relaxed);
+    let is_stopped = Arc::new(AtomicBool::new(false));
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, is_stopped.clone())?;
+        signal_hook::flag::register(signal, is_stopped.clone())?;
+    }
+    Ok(is_stopped)
+}
 
 /// Runs the build on our own streams. Also says whether we were told to stop, which the build is then told too.
 #[cfg(unix)]
 pub fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
     use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
-    use std::sync::Arc;
-    use std::sync::atomic::{AtomicBool, Ordering};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGCHLD, SIGINT, SIGTERM])?;
     let mut child = build.spawn()?;
     // Only now, so that the build inherits what nohup has set.
     signals.add_signal(SIGHUP)?;
-    let is_over = Arc::new(AtomicBool::new(false));
     for signal in [SIGHUP, SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, is_over.clone())?;
+        signal_hook::flag::register_conditional_default(signal, IS_STOPPABLE.clone())?;
     }
     let mut was_interrupted = false;
     let status = loop {
@@ -33,7 +46,7 @@ pub fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
             };
         }
     };
-    is_over.store(true, Ordering::Relaxed);
+    IS_STOPPABLE.store(true, Ordering::Relaxed);
     let is_stop = |signal| signal == SIGINT || signal == SIGTERM;
     Ok((status, was_interrupted || signals.pending().any(is_stop)))
 }
@@ -41,17 +54,13 @@ pub fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
 /// The console sends Ctrl-C to the build as well, so we only have to outlive it.
 #[cfg(not(unix))]
 pub fn wait_for(mut build: Command) -> Result<(ExitStatus, bool)> {
-    use std::sync::Arc;
-    use std::sync::atomic::{AtomicBool, Ordering};
-
-    let (stop, interrupted) = (
-        signal_hook::consts::SIGINT,
-        Arc::new(AtomicBool::new(false)),
-    );
-    signal_hook::flag::register_conditional_default(stop, interrupted.clone())?;
+    let stop = signal_hook::consts::SIGINT;
+    let interrupted = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register_conditional_default(stop, IS_STOPPABLE.clone())?;
     signal_hook::flag::register(stop, interrupted.clone())?;
     let status = build.status()?;
-    Ok((status, interrupted.swap(true, Ordering::Relaxed)))
+    IS_STOPPABLE.store(true, Ordering::Relaxed);
+    Ok((status, interrupted.load(Ordering::Relaxed)))
 }
 
 /// As a shell reports it.

@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use crate::files;
 
 const AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent/faultline-agent.jar"));
+const RUNNER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent/faultline-runner.jar"));
 pub const MAVEN_EXTENSION: &[u8] = include_bytes!(concat!(
     env!("OUT_DIR"),
     "/agent/faultline-agent-1-maven.jar"
@@ -42,6 +43,12 @@ impl Tools {
             maven_extension: place(run, "faultline-maven.jar", MAVEN_EXTENSION)?,
         })
     }
+}
+
+/// The runner's jar, with the agent's beside it as its manifest expects.
+pub fn unpack_runner(folder: &Path) -> Result<PathBuf> {
+    place(folder, "faultline-agent.jar", AGENT)?;
+    place(folder, "faultline-runner.jar", RUNNER)
 }
 
 /// Whether the path survives `-javaagent`, which ends it at `=`, and the shells and locales on the way there.

@@ -12,6 +12,7 @@ mod plugin;
 mod run;
 pub mod session;
 mod train;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -1,14 +1,16 @@
 //! `faultline plugin`: what a build calls after `init maven` or `init gradle`.
 //!
-//! Projects commit the extension and the script that call it, so every later release must keep these two commands.
+//! Projects commit the extension and the script that call it, so every later release must keep `start` and `finish`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::options::ReportOptions;
 use super::session::Session;
+use super::verify::{Ended, VerifyOptions};
 use crate::build;
 use crate::record::Run;
 use crate::report::folder::Folder;
@@ -25,6 +27,8 @@ enum Stage {
     Start,
     /// Report on that folder, for the build in the current one, and remove it
     Finish { run: PathBuf, status: Status },
+    /// Wait until the process that verifies is gone, and remove what it left
+    Sweep { run: PathBuf },
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -38,6 +42,11 @@ enum Status {
 pub fn execute(args: Args) -> Result<ExitCode> {
     match args.stage {
         Stage::Start => println!("{}", Run::start()?.0.suspend().display()),
+        Stage::Sweep { run } => {
+            let run = Run::resume(run)?;
+            build::janitor::sweep();
+            drop(run);
+        }
         Stage::Finish {
             run,
             status: Status::Untested,
@@ -47,7 +56,15 @@ pub fn execute(args: Args) -> Result<ExitCode> {
             let root = dunce::canonicalize(".")?;
             let (out, failed) = (build::default_out(&root), status == Status::Failed);
             match Session::new(ReportOptions::default(), &root, out.clone()) {
-                Ok(session) => super::run::report(&run, &session, &root, failed)?,
+                Ok(session) => {
+                    let ended = Ended {
+                        run: &run,
+                        at: Instant::now(),
+                        typed: &[],
+                        options: &VerifyOptions::default(),
+                    };
+                    super::run::report(&ended, &session, &root, failed)?;
+                }
                 // The build has run, so a mistake in the settings must not cost its recording.
                 Err(error) => {
                     Folder::new(out.clone(), true)?.clear()?;

@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::data::{Change, Spectrum, Verdict};
 use crate::locate::{self, Case, Engine, Subject};
 use crate::progress;
-use crate::repo::{Checkout, Snapshot, Sources};
+use crate::repo::{Checkout, Snapshot, Sources, Versions};
 use crate::report::folder::{self, Folder};
 use crate::report::{self, Report, terminal};
 
@@ -152,7 +152,16 @@ impl Session {
         self.checkout.as_ref()?.id_of("HEAD").ok()
     }
 
-    fn repository(&self) -> &Path {
+    /// The old and new text of the change under test.
+    pub fn versions(&self, subject: &Subject) -> Result<Versions> {
+        let read = |change| Versions::of(change, self.checkout.as_ref(), self.repository());
+        subject
+            .change
+            .as_ref()
+            .map_or(Ok(Versions::default()), read)
+    }
+
+    pub fn repository(&self) -> &Path {
         self.checkout
             .as_ref()
             .map_or(&self.build_root, Checkout::root)
@@ -178,6 +187,16 @@ impl Session {
                 (checkout.change(self.options.base.as_deref(), tested, sources))
                     .unwrap_or_else(|error| Err(format!("git cannot show it ({error})")))
             }
+        }
+    }
+
+    /// Shows the guess while it is being checked. The files stand in case this process is killed.
+    pub fn preview(&self, report: &Report) -> Result<()> {
+        // An error will come again with the final report, and is shown then.
+        self.write(report).ok();
+        match self.options.format {
+            Format::Text => self.print(report),
+            _ => Ok(()),
         }
     }
 

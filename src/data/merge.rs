@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
+use super::experiment::Verification;
 use super::{Outcome, Program, ProgramBuilder, Spectrum, Test};
 use crate::secrets;
 use crate::text::{count, first_few};
@@ -17,6 +18,7 @@ pub struct Shard {
     pub program: Arc<Program>,
     pub tests: Vec<Test>,
     pub notices: Vec<String>,
+    pub verifications: Vec<Verification>,
 }
 
 impl Shard {
@@ -26,6 +28,7 @@ impl Shard {
             program: Arc::new(spectrum.program),
             tests: spectrum.tests,
             notices: spectrum.notices,
+            verifications: spectrum.verifications,
         }
     }
 
@@ -34,6 +37,7 @@ impl Shard {
             program: Arc::unwrap_or_clone(self.program),
             tests: self.tests,
             notices: self.notices,
+            verifications: self.verifications,
         }
     }
 }
@@ -64,10 +68,14 @@ pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
     let renumberings: Vec<_> = included.iter().map(|ids| ids.then(&sorted)).collect();
 
     let mut joined = Joined::default();
-    let mut notices = Vec::new();
+    let (mut notices, mut verifications) = (Vec::new(), Vec::new());
     for (mut shard, program) in shards.into_iter().zip(program_of) {
         renumberings[program].apply(&mut shard.tests);
-        joined.add(shard.tests);
+        let indexes = joined.add(shard.tests);
+        for mut verification in shard.verifications {
+            verification.renumber(|test| indexes.get(test).copied());
+            verifications.push(verification);
+        }
         shard.notices.retain(|notice| !notices.contains(notice));
         notices.append(&mut shard.notices);
     }
@@ -76,6 +84,7 @@ pub fn merge(mut shards: Vec<Shard>) -> Result<Spectrum> {
         program,
         tests: joined.tests,
         notices,
+        verifications,
     })
 }
 
@@ -121,7 +130,9 @@ struct Joined {
 }
 
 impl Joined {
-    fn add(&mut self, shard: Vec<Test>) {
+    /// Returns where each test went.
+    fn add(&mut self, shard: Vec<Test>) -> Vec<usize> {
+        let mut indexes = Vec::with_capacity(shard.len());
         let mut namesakes: FxHashMap<Identity, usize> = FxHashMap::default();
         for test in shard {
             let identity = (
@@ -134,7 +145,7 @@ impl Joined {
             *occurrence += 1;
             match self.index.entry((identity, *occurrence)) {
                 Entry::Vacant(entry) => {
-                    entry.insert(self.tests.len());
+                    indexes.push(*entry.insert(self.tests.len()));
                     self.tests.push(test);
                 }
                 Entry::Occupied(entry) => {
@@ -143,6 +154,7 @@ impl Joined {
                     let is_another = test.name.contains(secrets::MASK)
                         && (known.outcome, known.coverage.lines())
                             != (test.outcome, test.coverage.lines());
+                    indexes.push(if is_another { self.tests.len() } else { at });
                     if is_another {
                         self.tests.push(test);
                     } else if self.disagreements.prefers(at, known.outcome, test.outcome) {
@@ -151,6 +163,7 @@ impl Joined {
                 }
             }
         }
+        indexes
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod coverage;
+pub mod experiment;
 mod matrix;
 mod merge;
 mod names;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::experiment::Verification;
 use super::{Coverage, Program, ProgramBuilder, SourceFile};
 use crate::secrets;
 
@@ -12,6 +13,8 @@ pub struct Spectrum {
     pub tests: Vec<Test>,
     /// What the user should know about gaps in this data, as whole sentences.
     pub notices: Vec<String>,
+    /// What re-running its failing tests showed, one for each shard. Only a recording holds these.
+    pub verifications: Vec<Verification>,
 }
 
 impl Spectrum {

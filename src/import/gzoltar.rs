@@ -51,6 +51,7 @@ pub fn read(matrix: &Path) -> Result<Spectrum> {
     }
     columns.apply(&mut tests);
     Ok(Spectrum {
+        verifications: Vec::new(),
         program,
         tests,
         notices: Vec::new(),

@@ -65,6 +65,7 @@ pub fn read(
         tests = found;
     }
     let mut spectrum = Spectrum {
+        verifications: Vec::new(),
         program,
         tests,
         notices,

@@ -201,6 +201,7 @@ pub fn spectrum_of(failing: usize, counts: &[&[u64]]) -> crate::data::Spectrum {
         ..Test::default()
     };
     Spectrum {
+        verifications: Vec::new(),
         program: builder.finish().0,
         tests: counts.iter().enumerate().map(test).collect(),
         notices: Vec::new(),

@@ -5,8 +5,11 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::data::Test;
+use crate::data::experiment::Verification;
 use crate::files;
 use crate::formats::wire::{self, Reader};
 
@@ -29,6 +32,50 @@ struct Contents {
     /// What only the machine that ran the build could find out.
     notices: Vec<String>,
     jvms: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    verification: Option<Verified>,
+}
+
+/// A verification with the tests that its indexes stand for, since a later release may list tests in another order.
+#[derive(Serialize, Deserialize)]
+pub struct Verified {
+    /// Each test's module and id.
+    tests: Vec<(Option<String>, Option<String>)>,
+    verification: Verification,
+}
+
+impl Verified {
+    fn new(mut verification: Verification, tests: &[Test]) -> Self {
+        let (mut named, mut indexes) = (Vec::new(), FxHashMap::default());
+        verification.renumber(|test| {
+            Some(*indexes.entry(test).or_insert_with(|| {
+                named.push((tests[test].module.clone(), tests[test].id.clone()));
+                named.len() - 1
+            }))
+        });
+        Self {
+            tests: named,
+            verification,
+        }
+    }
+
+    pub fn of(mut self, tests: &[Test]) -> Verification {
+        let indexes: FxHashMap<_, _> =
+            (tests.iter().map(|test| (&test.module, &test.id)).zip(0..)).collect();
+        self.verification.renumber(|test| {
+            let (module, id) = self.tests.get(test)?;
+            indexes.get(&(module, id)).copied()
+        });
+        self.verification
+    }
+}
+
+/// A recording, taken apart.
+pub struct Parsed<'a> {
+    /// What is left of each JVM's file.
+    pub parts: Vec<Part<'a>>,
+    pub notices: Vec<String>,
+    pub verified: Option<Verified>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,20 +88,35 @@ struct Entry {
 }
 
 pub fn save(out: &Path, parts: &[Part], notices: &[String]) -> Result<()> {
+    write(out, parts, head(parts, notices, None)?)
+}
+
+/// Adds to the recording in `out` what re-running its `tests` showed.
+pub fn add_verification(out: &Path, verification: &Verification, tests: &[Test]) -> Result<()> {
+    let bytes = load(&out.join(FILE_NAME))?;
+    let Parsed { parts, notices, .. } = parse(&bytes, FILE_NAME)?;
+    let verified = Verified::new(verification.clone(), tests);
+    write(out, &parts, head(&parts, &notices, Some(verified))?)
+}
+
+fn write(out: &Path, parts: &[Part], head: Vec<u8>) -> Result<()> {
     let path = out.join(FILE_NAME);
     ensure!(
         !path.exists() || is_ours(&path),
         "faultline did not write {} and will not replace it",
         path.display()
     );
-    let head = head(parts, notices)?;
     files::replace(&path, |file| {
         file.write_all(&head)?;
         Ok((parts.iter()).try_for_each(|part| file.write_all(part.bytes))?)
     })
 }
 
-pub(super) fn head(parts: &[Part], notices: &[String]) -> Result<Vec<u8>> {
+pub(super) fn head(
+    parts: &[Part],
+    notices: &[String],
+    verification: Option<Verified>,
+) -> Result<Vec<u8>> {
     let entry = |part: &Part| Entry {
         root: part.root.clone(),
         build: part.build,
@@ -63,6 +125,7 @@ pub(super) fn head(parts: &[Part], notices: &[String]) -> Result<Vec<u8>> {
     let contents = Contents {
         notices: notices.to_vec(),
         jvms: parts.iter().map(entry).collect(),
+        verification,
     };
     let mut head = MAGIC.to_vec();
     wire::put_number(&mut head, VERSION);
@@ -99,15 +162,18 @@ pub fn load(path: &Path) -> Result<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
-/// What is left of each JVM's file, and the run's notices.
-pub fn parse<'a>(bytes: &'a [u8], name: &str) -> Result<(Vec<Part<'a>>, Vec<String>)> {
+pub fn parse<'a>(bytes: &'a [u8], name: &str) -> Result<Parsed<'a>> {
     let mut reader = Reader(bytes.strip_prefix(MAGIC).context("it is no recording")?);
     ensure!(
         reader.number()? <= VERSION,
         "it is from a newer faultline: upgrade faultline"
     );
     let contents = reader.record().context("its start is damaged")?;
-    let Contents { mut notices, jvms } = serde_json::from_slice(contents.0)?;
+    let Contents {
+        mut notices,
+        jvms,
+        verification,
+    } = serde_json::from_slice(contents.0)?;
     let mut rest = reader.0;
     let (mut parts, mut is_cut) = (Vec::new(), false);
     for Entry { root, build, bytes } in jvms {
@@ -123,5 +189,9 @@ pub fn parse<'a>(bytes: &'a [u8], name: &str) -> Result<(Vec<Part<'a>>, Vec<Stri
             "{name} is cut off, so the tests after the cut are missing."
         ));
     }
-    Ok((parts, notices))
+    Ok(Parsed {
+        parts,
+        notices,
+        verified: verification,
+    })
 }

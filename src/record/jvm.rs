@@ -25,6 +25,8 @@ pub struct Jvm<'a> {
     pub build: usize,
     /// The module whose tests it ran.
     pub module: Option<String>,
+    /// The same relative to its own build, and not to the run.
+    pub module_in_build: &'a str,
     /// The Gradle task or Maven execution, or empty for the usual one.
     pub suite: &'a str,
     pub classes: Vec<Reader<'a>>,
@@ -99,7 +101,8 @@ impl<'a> Jvm<'a> {
             header.number()? <= VERSION,
             "it is from a newer faultline: upgrade faultline"
         );
-        jvm.module = jvm.path(header.text()?);
+        jvm.module_in_build = header.text()?;
+        jvm.module = jvm.path(jvm.module_in_build);
         jvm.suite = header.text()?;
         let mut open = FxHashMap::default();
         while !file.is_empty() {

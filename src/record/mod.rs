@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-pub use archive::{is_in, remove_earlier};
-pub use run::{Harvest, Run};
+pub use archive::{add_verification, is_in, remove_earlier};
+pub use run::{Execution, Harvest, Run};
 
 use self::archive::Part;
 use self::jvm::Jvm;
@@ -57,9 +57,11 @@ pub fn read(files: &[PathBuf]) -> Result<Vec<Shard>> {
 }
 
 fn spectrum_of(bytes: &[u8], name: &str) -> Result<Spectrum> {
-    let (parts, mut notices) = archive::parse(bytes, name)?;
-    let mut spectrum = assemble(&parts, Detail::Everything);
-    spectrum.notices.append(&mut notices);
+    let parsed = archive::parse(bytes, name)?;
+    let mut spectrum = assemble(&parsed.parts, Detail::Everything).0;
+    spectrum.notices.extend(parsed.notices);
+    let verification = parsed.verified.map(|verified| verified.of(&spectrum.tests));
+    spectrum.verifications.extend(verification);
     Ok(spectrum)
 }
 
@@ -71,7 +73,9 @@ enum Detail {
 }
 
 /// One run's spectrum, from the file of each of its JVMs. What cannot be used becomes a notice.
-fn assemble(parts: &[Part], detail: Detail) -> Spectrum {
+///
+/// If a test failed, it also says how each test was executed.
+fn assemble(parts: &[Part], detail: Detail) -> (Spectrum, Vec<Execution>) {
     let (mut jvms, mut spectrum) = (Vec::new(), Spectrum::default());
     for parsed in parts.par_iter().map(Jvm::parse).collect::<Vec<_>>() {
         match parsed {
@@ -84,7 +88,8 @@ fn assemble(parts: &[Part], detail: Detail) -> Spectrum {
     let (mut tests, origins, disagreement) = attempts::tests(&jvms);
     spectrum.notices.extend(gaps::early_ends(&jvms));
     spectrum.notices.extend(disagreement);
-    if detail == Detail::Everything || tests.iter().any(|test| test.outcome == Outcome::Failed) {
+    let is_red = tests.iter().any(|test| test.outcome == Outcome::Failed);
+    if detail == Detail::Everything || is_red {
         let (program, layouts) = classes::program(&jvms);
         let bytes = parts.iter().map(|part| part.bytes.len()).sum();
         let lines = program.lines.len();
@@ -94,7 +99,12 @@ fn assemble(parts: &[Part], detail: Detail) -> Spectrum {
         spectrum.notices.extend(gaps::unrecorded_code(&jvms));
     }
     // Forks take their classes in no fixed order.
-    tests.sort_by(|a, b| (&a.module, &a.class).cmp(&(&b.module, &b.class)));
-    spectrum.tests = tests;
-    spectrum
+    let mut tests: Vec<_> = tests.into_iter().zip(origins).collect();
+    tests.sort_by(|(a, _), (b, _)| (&a.module, &a.class).cmp(&(&b.module, &b.class)));
+    let wanted = tests
+        .iter()
+        .filter(|_| is_red && detail == Detail::WhatRankingNeeds);
+    let executions = wanted.map(|test| Execution::new(&jvms, test.1)).collect();
+    spectrum.tests = tests.into_iter().map(|test| test.0).collect();
+    (spectrum, executions)
 }

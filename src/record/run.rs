@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::archive::{self, Part};
+use super::attempts::Origin;
 use super::journal::Journal;
+use super::jvm::Jvm;
 use super::{Detail, assemble, gaps, masking};
 use crate::build::tools::{self, Tools};
 use crate::data::Spectrum;
@@ -21,7 +23,40 @@ pub struct Run {
     folder: PathBuf,
 }
 
+/// Where and when a test ran, and what its framework calls it.
+pub struct Execution {
+    /// An index into [`Harvest::builds`].
+    pub build: usize,
+    /// Relative to that build's root.
+    pub module: String,
+    pub suite: String,
+    pub jvm: usize,
+    /// Ascends with the time at which tests began in one JVM.
+    pub position: usize,
+    pub name: String,
+    pub key: String,
+}
+
+impl Execution {
+    pub(super) fn new(jvms: &[Jvm], origin: Origin) -> Self {
+        let (jvm, scope) = (&jvms[origin.jvm], &jvms[origin.jvm].scopes[origin.scope]);
+        Self {
+            build: jvm.build,
+            module: jvm.module_in_build.to_owned(),
+            suite: jvm.suite.to_owned(),
+            jvm: origin.jvm,
+            position: origin.scope,
+            name: scope.name.to_owned(),
+            key: scope.key.to_owned(),
+        }
+    }
+}
+
 pub struct Harvest {
+    /// The folder in which each build of the run left its files.
+    pub builds: Vec<PathBuf>,
+    /// One for each test if any failed.
+    pub executions: Vec<Execution>,
     pub spectrum: Spectrum,
     /// Set if no test was recorded.
     pub why_nothing: Option<String>,
@@ -69,13 +104,15 @@ impl Run {
     /// Keeps what the builds left in `out`, and then reads it. `root` must be canonical.
     pub fn harvest(&self, root: &Path, out: &Path, failed: bool) -> Result<Harvest> {
         let mut journal = Journal::default();
-        let (files, mut notices) = self.jvm_files(&mut journal, root)?;
+        let mut builds = entries(&self.folder)?;
+        builds.retain(|path| path.is_dir());
+        let (files, mut notices) = jvm_files(&builds, &mut journal, root);
         let parts: Vec<_> = files.iter().map(JvmFile::part).collect();
         // First, so that nothing which goes wrong in reading it can cost the recording of a long build.
         let mut saved = archive::save(out, &parts, &notices);
         let saved_notices = notices.len();
 
-        let mut spectrum = assemble(&parts, Detail::WhatRankingNeeds);
+        let (mut spectrum, executions) = assemble(&parts, Detail::WhatRankingNeeds);
         let start = self.folder.join(AGENT_FILE).metadata()?.modified()?;
         notices.extend(journal.unrecorded(&spectrum.tests, start));
         let why_nothing = (spectrum.tests.is_empty())
@@ -90,37 +127,42 @@ impl Run {
         }
         spectrum.notices.append(&mut notices);
         Ok(Harvest {
+            builds,
+            executions,
             spectrum,
             why_nothing,
             saved,
         })
     }
+}
 
-    /// Each JVM's file with its secrets masked, and notices of those that cannot be read. Fills the journal.
-    fn jvm_files(&self, journal: &mut Journal, root: &Path) -> Result<(Vec<JvmFile>, Vec<String>)> {
-        let (mut paths, mut notices) = (Vec::new(), Vec::new());
-        let builds = entries(&self.folder)?;
-        for (build, folder) in builds.iter().filter(|path| path.is_dir()).enumerate() {
-            let prefix = journal.add(folder, root);
-            let found = entries(folder).inspect_err(|error| notices.push(gaps::unreadable(error)));
-            let is_jvm = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "jvm");
-            let found = found.into_iter().flatten().filter(is_jvm);
-            paths.extend(found.map(|path| (path, prefix.clone(), build)));
-        }
-        // A file is named after the time that its JVM started, so a retry follows the first attempt.
-        paths.sort_by(|a, b| a.0.file_name().cmp(&b.0.file_name()));
-        let (mut files, mut names) = (Vec::new(), Names::default());
-        for (path, root, build) in paths {
-            match archive::load(&path) {
-                Ok(bytes) => {
-                    let bytes = masking::masked(&bytes, &mut names).unwrap_or(bytes);
-                    files.push(JvmFile { root, build, bytes });
-                }
-                Err(error) => notices.push(gaps::unreadable(&error)),
-            }
-        }
-        Ok((files, notices))
+/// Each JVM's file with its secrets masked, and notices of those that cannot be read. Fills the journal.
+fn jvm_files(
+    builds: &[PathBuf],
+    journal: &mut Journal,
+    root: &Path,
+) -> (Vec<JvmFile>, Vec<String>) {
+    let (mut paths, mut notices) = (Vec::new(), Vec::new());
+    for (build, folder) in builds.iter().enumerate() {
+        let prefix = journal.add(folder, root);
+        let found = entries(folder).inspect_err(|error| notices.push(gaps::unreadable(error)));
+        let is_jvm = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "jvm");
+        let found = found.into_iter().flatten().filter(is_jvm);
+        paths.extend(found.map(|path| (path, prefix.clone(), build)));
     }
+    // A file is named after the time that its JVM started, so a retry follows the first attempt.
+    paths.sort_by(|a, b| a.0.file_name().cmp(&b.0.file_name()));
+    let (mut files, mut names) = (Vec::new(), Names::default());
+    for (path, root, build) in paths {
+        match archive::load(&path) {
+            Ok(bytes) => {
+                let bytes = masking::masked(&bytes, &mut names).unwrap_or(bytes);
+                files.push(JvmFile { root, build, bytes });
+            }
+            Err(error) => notices.push(gaps::unreadable(&error)),
+        }
+    }
+    (files, notices)
 }
 
 /// What a [`Part`] borrows from.

@@ -18,11 +18,11 @@ fn read(bytes: &[u8]) -> anyhow::Result<Spectrum> {
 
 fn read_jvm(bytes: &[u8]) -> Spectrum {
     let (root, build) = (String::new(), 0);
-    assemble(&[Part { root, build, bytes }], Detail::Everything)
+    assemble(&[Part { root, build, bytes }], Detail::Everything).0
 }
 
 fn head_length() -> usize {
-    let (parts, _) = archive::parse(STORED, "").unwrap();
+    let parts = archive::parse(STORED, "").unwrap().parts;
     STORED.len() - parts.iter().map(|part| part.bytes.len()).sum::<usize>()
 }
 
@@ -158,7 +158,7 @@ proptest! {
         jvm in any::<prop::sample::Index>(),
         edits in prop::collection::vec(any::<(prop::sample::Index, prop::sample::Index, u8)>(), 1..4),
     ) {
-        let (parts, _) = archive::parse(STORED, "").unwrap();
+        let parts = archive::parse(STORED, "").unwrap().parts;
         let mut file = Reader(jvm.get(&parts).bytes);
         let mut records: Vec<_> = std::iter::from_fn(|| Some(file.record().ok()?.0.to_vec())).collect();
         for (record, byte, value) in edits {

@@ -6,10 +6,14 @@ mod compare;
 mod diff;
 mod fix;
 mod git;
+mod history;
 mod snapshot;
 mod sources;
+mod versions;
 
 pub use fix::Fix;
 pub use git::Checkout;
+pub use history::lend_history;
 pub use snapshot::Snapshot;
 pub use sources::{Sources, Tested, is_code, is_test_path};
+pub use versions::{FileVersions, Versions, differing_lines};

@@ -71,6 +71,7 @@ fn read_text(name: String, text: impl Read + Send, last: &LastHeader) -> Result<
         sorting.apply(&mut tests);
     }
     Ok(Shard {
+        verifications: Vec::new(),
         name,
         program: table.program.clone(),
         tests,

@@ -1,5 +1,6 @@
 package faultline.agent;
 
+import faultline.agent.hook.Launch;
 import faultline.agent.instrument.GradleLauncher;
 import faultline.agent.instrument.Project;
 import faultline.agent.instrument.ThreadPatch;
@@ -64,6 +65,7 @@ public final class Agent {
         File folder = new File(settings.getProperty("recordings"));
         Recording.open(folder, settings.getProperty("module"), settings.getProperty("suite"));
         Scopes.reset();
+        Launch.expect(settings);
         TRANSFORMER.watch(new Project(settings));
     }
 

@@ -3,8 +3,10 @@ package faultline.maven;
 import java.io.File;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.inject.Named;
 import javax.inject.Singleton;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
@@ -27,11 +29,13 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
     private volatile Run run;
     /** Maven tells no listener of a mojo that fails in the ordinary way, so those are the ones left here. */
     private final Map<MojoExecution, MavenProject> unfinished = new ConcurrentHashMap<>();
+    private final List<Compilation> compilations = new CopyOnWriteArrayList<>();
 
     @Override
     public void afterProjectsRead(MavenSession session) {
         run = null;
         unfinished.clear();
+        compilations.clear();
         try {
             run = Run.join(session);
         } catch (IOException problem) {
@@ -45,6 +49,9 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
             return;
         }
         unfinished.put(event.getExecution(), event.getProject());
+        if ("maven-compiler-plugin".equals(event.getExecution().getArtifactId())) {
+            compilations.add(new Compilation(event.getMojo()));
+        }
         if (!runsTests(event.getExecution())) {
             return;
         }
@@ -129,6 +136,7 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
 
     @Override
     public void afterSessionEnd(MavenSession session) {
+        describe(session);
         if (run == null) {
             return;
         }
@@ -146,6 +154,20 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
         }
     }
 
+    /** For re-running failing tests: in the user's build, or in the scratch copy where a version is compiled. */
+    private void describe(MavenSession session) {
+        String folder = session.getSystemProperties().getProperty("env.FAULTLINE_DESCRIBE");
+        try {
+            if (run != null) {
+                run.describe(compilations);
+            } else if (folder != null) {
+                Description.save(session, compilations, new File(folder));
+            }
+        } catch (IOException | RuntimeException | LinkageError problem) {
+            warn(problem);
+        }
+    }
+
     private static boolean runsTests(MojoExecution execution) {
         String goal = execution.getArtifactId() + ":" + execution.getGoal();
         return "maven-surefire-plugin:test".equals(goal) || "maven-failsafe-plugin:integration-test".equals(goal);
@@ -155,7 +177,7 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
         return mojo.getClass().getMethod(getter).invoke(mojo);
     }
 
-    private static void warn(Exception problem) {
+    private static void warn(Throwable problem) {
         LoggerFactory.getLogger(RecordingExtension.class).warn("faultline cannot record: {}", problem.toString());
     }
 }

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -72,12 +73,20 @@ final class Run {
         }
     }
 
+    /** Only after a failure, which the agent has marked by noting its launch, so that a green build pays nothing. */
+    void describe(List<Compilation> compilations) throws IOException {
+        try (DirectoryStream<Path> launches = Files.newDirectoryStream(folder, "*.launch")) {
+            if (launches.iterator().hasNext()) {
+                Description.save(session, compilations, folder.toFile());
+            }
+        }
+    }
+
     void finish(boolean failed) throws IOException {
         if (reports) {
             String status = failed ? "failed" : hasTested ? "succeeded" : "untested";
             ProcessBuilder report = new ProcessBuilder("faultline", "plugin", "finish", runFolder.toString(), status);
             execute(report.directory(root.toFile()).redirectErrorStream(true), System.out);
-            System.out.flush();
         }
     }
 
@@ -87,6 +96,7 @@ final class Run {
             byte[] buffer = new byte[8192];
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 output.write(buffer, 0, count);
+                output.flush();
             }
             return process.waitFor();
         } catch (InterruptedException interrupted) {
@@ -127,6 +137,7 @@ final class Run {
         hasTested = true;
         Properties settings = new Properties();
         settings.setProperty("recordings", folder.toString());
+        settings.setProperty("launches", folder.toString());
         settings.setProperty("root", root.toString());
         settings.setProperty("module", module(tested));
         settings.setProperty("suite", suite);

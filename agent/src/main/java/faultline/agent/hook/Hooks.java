@@ -1,6 +1,8 @@
 package faultline.agent.hook;
 
+import faultline.agent.probe.Outcome;
 import faultline.agent.probe.Recording;
+import faultline.agent.probe.Scope;
 import faultline.agent.probe.Scopes;
 
 /** Where patched test frameworks report. Nothing is thrown back at them, since that would fail a test. */
@@ -27,6 +29,9 @@ public final class Hooks {
     /** Gets the patched method's receiver and its first two arguments. */
     public static void on(Object self, Object first, Object second, int event) {
         try {
+            if (event != APPROACH) {
+                Launch.snapshot(self);
+            }
             if (event == APPROACH) {
                 if (!Scopes.insideTest()) {
                     Scopes.approach();
@@ -41,6 +46,13 @@ public final class Hooks {
             }
         } catch (Throwable problem) {
             failed(problem);
+        }
+    }
+
+    static void end(Scope scope, Outcome outcome, String trace) {
+        Scopes.end(scope, outcome, trace);
+        if (outcome == Outcome.FAILED || outcome == Outcome.RETRIED) {
+            Launch.save();
         }
     }
 

@@ -123,7 +123,7 @@ final class JUnit4 {
             synchronized (RUNNING) {
                 RUNNING.remove(running);
             }
-            Scopes.end(running.scope, running.outcome, running.trace);
+            Hooks.end(running.scope, running.outcome, running.trace);
         }
     }
 

@@ -50,7 +50,7 @@ final class Platform {
         }
         String status = Reflect.text(result, "getStatus");
         if ("FAILED".equals(status)) {
-            Scopes.end(scope, Outcome.FAILED, Traces.print(optional(result, "getThrowable")));
+            Hooks.end(scope, Outcome.FAILED, Traces.print(optional(result, "getThrowable")));
         } else {
             Scopes.end(scope, "ABORTED".equals(status) ? Outcome.SKIPPED : Outcome.PASSED, "");
         }

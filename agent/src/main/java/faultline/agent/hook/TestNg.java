@@ -11,7 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 
 /** A TestNG listener. It is a proxy, because the listener interfaces differ between versions. */
-final class TestNg implements InvocationHandler {
+public final class TestNg implements InvocationHandler {
     /** By {@code ITestResult}. */
     private final Map<Object, Scope> setUps = Collections.synchronizedMap(new IdentityHashMap<>());
     /** Some versions end a test with another result object than they started it with. */
@@ -70,10 +70,10 @@ final class TestNg implements InvocationHandler {
 
     private static void end(Scope scope, String event, Object result) throws ReflectiveOperationException {
         if (event.startsWith("onTestFail") && !event.endsWith("WithinSuccessPercentage")) {
-            Scopes.end(scope, Outcome.FAILED, Traces.print(Reflect.get(result, "getThrowable")));
+            Hooks.end(scope, Outcome.FAILED, Traces.print(Reflect.get(result, "getThrowable")));
         } else if (!"onTestSuccess".equals(event) && Reflect.has(result, "wasRetried")
                 && Reflect.is(result, "wasRetried")) {
-            Scopes.end(scope, Outcome.RETRIED, Traces.print(Reflect.get(result, "getThrowable")));
+            Hooks.end(scope, Outcome.RETRIED, Traces.print(Reflect.get(result, "getThrowable")));
         } else {
             Scopes.end(scope, "onTestSuccess".equals(event) ? Outcome.PASSED : Outcome.SKIPPED, "");
         }
@@ -98,7 +98,7 @@ final class TestNg implements InvocationHandler {
             scope = begin(Scope.Kind.TEST, result);
         }
         if (scope != null) {
-            Scopes.end(scope, failed ? Outcome.FAILED : Outcome.PASSED,
+            Hooks.end(scope, failed ? Outcome.FAILED : Outcome.PASSED,
                     failed ? Traces.print(Reflect.get(result, "getThrowable")) : "");
         }
     }
@@ -116,7 +116,7 @@ final class TestNg implements InvocationHandler {
     }
 
     /** Shows plain values only: another object's toString may be production code, or differ from run to run. */
-    private static String row(String test, Object[] parameters) {
+    public static String row(String test, Object[] parameters) {
         if (parameters == null || parameters.length == 0) {
             return "";
         }

@@ -16,15 +16,15 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Small pieces of bytecode editing that probes and hooks share. */
-final class Bytecode {
+/** Small pieces of bytecode editing that probes, hooks and the runner share. */
+public final class Bytecode {
     private static final int MAJOR_VERSION_OFFSET = 6;
 
     private Bytecode() {
     }
 
     /** Reads a class even if it is newer than ASM knows, since new versions rarely change what we touch. */
-    static ClassReader reader(byte[] bytes) {
+    public static ClassReader reader(byte[] bytes) {
         byte[] copy = bytes.clone();
         copy[MAJOR_VERSION_OFFSET] = 0;
         copy[MAJOR_VERSION_OFFSET + 1] = (byte) Opcodes.V1_8;
@@ -35,7 +35,7 @@ final class Bytecode {
     }
 
     /** {@code value} is no less than {@link Short#MIN_VALUE}. */
-    static AbstractInsnNode push(int value) {
+    public static AbstractInsnNode push(int value) {
         if (value < 0) {
             return new IntInsnNode(Opcodes.SIPUSH, value);
         }
@@ -48,15 +48,15 @@ final class Bytecode {
         return new LdcInsnNode(value);
     }
 
-    static String internalName(Class<?> type) {
+    public static String internalName(Class<?> type) {
         return type.getName().replace('.', '/');
     }
 
-    static MethodInsnNode call(String owner, String name, String descriptor) {
+    public static MethodInsnNode call(String owner, String name, String descriptor) {
         return new MethodInsnNode(Opcodes.INVOKESTATIC, owner, name, descriptor, false);
     }
 
-    static InsnList list(AbstractInsnNode... instructions) {
+    public static InsnList list(AbstractInsnNode... instructions) {
         InsnList list = new InsnList();
         for (AbstractInsnNode instruction : instructions) {
             list.add(instruction);
@@ -99,7 +99,7 @@ final class Bytecode {
     }
 
     /** Inserts a copy of {@code code}, which holds no jump, before each return. */
-    static void beforeReturns(MethodNode method, InsnList code) {
+    public static void beforeReturns(MethodNode method, InsnList code) {
         for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
             if (node.getOpcode() >= Opcodes.IRETURN && node.getOpcode() <= Opcodes.RETURN) {
                 for (AbstractInsnNode instruction : code) {
@@ -110,7 +110,7 @@ final class Bytecode {
     }
 
     /** Runs {@code code} when an exception leaves the method, whose frames must be expanded. */
-    static void whenThrowing(MethodNode method, int classVersion, Object[] locals, InsnList code) {
+    public static void whenThrowing(MethodNode method, int classVersion, Object[] locals, InsnList code) {
         LabelNode start = new LabelNode();
         LabelNode handler = new LabelNode();
         method.instructions.insert(start);

@@ -1,0 +1,64 @@
+package faultline.runner;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** Runs tests of any engine of the JUnit Platform, by their unique ids. */
+final class PlatformTests implements TestExecutionListener {
+    private final Map<String, Selection> byId = new HashMap<>();
+
+    static void run(List<Selection> tests, boolean oneAtATime) {
+        PlatformTests listener = new PlatformTests();
+        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
+        for (Selection test : tests) {
+            listener.byId.put(test.key, test);
+            request.selectors(DiscoverySelectors.selectUniqueId(test.key));
+        }
+        if (oneAtATime) {
+            request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
+        }
+        LauncherFactory.create().execute(request.build(), listener);
+    }
+
+    @Override
+    public void executionSkipped(TestIdentifier test, String reason) {
+        end(test, TestExecutionResult.aborted(null));
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+        end(test, result);
+    }
+
+    private void end(TestIdentifier test, TestExecutionResult result) {
+        Selection selected = byId.get(test.getUniqueId());
+        if (selected != null) {
+            note(selected, result);
+        } else if (test.isTest()) {
+            Values.take();
+        } else if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+            for (Selection inside : byId.values()) {
+                if (!inside.hasEnded() && inside.key.startsWith(test.getUniqueId())) {
+                    note(inside, result);
+                }
+            }
+        }
+    }
+
+    private static void note(Selection test, TestExecutionResult result) {
+        if (result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
+            test.passed();
+        } else if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+            test.failed(result.getThrowable().orElse(null));
+        } else {
+            test.skipped();
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! For a test that fails again: undoes parts of the change until it passes.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+
+use super::change::PieceSet;
+use super::clock::{Step, quoted};
+use super::failure::Ending;
+use super::rebuild::Version;
+use super::search::smallest;
+use super::suspects::Suspects;
+use super::trials::{Plan, Trial, Trials};
+use crate::data::experiment::Obstacle;
+use crate::repo::is_test_path;
+
+/// The likeliest hunks are undone one by one for this many seconds, before the whole change is.
+const QUICK_SECONDS: f64 = 1.5;
+/// How often a version may be compiled again with more undone: by the warm compiler, and by the build tool.
+const REPAIRS: (usize, usize) = (16, 3);
+
+pub struct Undoing<'t, 'a> {
+    pub trials: &'t mut Trials<'a>,
+    pub test: usize,
+    pub suspects: Suspects,
+    tried: FxHashMap<Version, Ending>,
+    /// The first thing that the fence refused, which may be why no version passed.
+    refused: Option<String>,
+    /// The first error of the last version that could not be made to compile.
+    uncompiled: Option<String>,
+}
+
+pub enum Found {
+    /// The test passes in `version`, in which `cause` is undone with whatever the compiler needs besides.
+    Culprit { cause: PieceSet, version: Version },
+    /// The test failed as in the build, in this trial of the version without the change.
+    Older(Version, Trial),
+}
+
+impl<'t, 'a> Undoing<'t, 'a> {
+    pub fn new(trials: &'t mut Trials<'a>, test: usize, suspects: Suspects) -> Self {
+        Self {
+            trials,
+            test,
+            suspects,
+            tried: FxHashMap::default(),
+            refused: None,
+            uncompiled: None,
+        }
+    }
+
+    /// `known` has the causes of other tests, and `control` is how the unchanged test ended.
+    pub fn search(&mut self, known: &[PieceSet], control: Ending) -> Step<Found> {
+        let pieces = self.trials.pieces;
+        let with = |keep: &dyn Fn(usize) -> bool| -> PieceSet {
+            (0..pieces.all.len()).filter(|&piece| keep(piece)).collect()
+        };
+        let production =
+            with(&|piece| !is_test_path(pieces.path(piece)) && !self.suspects.own.contains(&piece));
+        // A new test keeps its helpers and data, and is tried against the old production code.
+        let everything = if self.suspects.is_new_test() {
+            production.clone()
+        } else {
+            with(&|_| true)
+        };
+        let warm = with(&|piece| !self.trials.rebuilder.needs_tool(pieces.all[piece].file));
+        // The test's own edits come last: undoing a new assertion would hide the fault that it found.
+        let others = &with(&|_| true) - &self.suspects.own;
+        let mut singles = self.suspects.hunks(&others, pieces);
+        singles.retain(|hunk| self.suspects.is_plausible(hunk));
+
+        let start = Instant::now();
+        let first_is_slow = singles.first().filter(|hunk| !hunk.is_subset(&warm));
+        let quick = singles.iter().filter(|hunk| hunk.is_subset(&warm));
+        for (at, hunk) in known.iter().chain(quick).enumerate() {
+            if at >= known.len() + 3 && start.elapsed().as_secs_f64() > QUICK_SECONDS {
+                break;
+            }
+            if self.passes(hunk)? {
+                return self.narrowed(hunk);
+            }
+        }
+        let wholes = [
+            &production & &warm,
+            &everything & &warm,
+            first_is_slow.cloned().unwrap_or_default(),
+            production,
+            everything.clone(),
+        ];
+        for (at, whole) in wholes.iter().enumerate() {
+            if !whole.is_empty() && self.passes(whole)? {
+                let mut hunks = self.suspects.hunks(whole, pieces);
+                // What has been undone before without effect goes last.
+                hunks
+                    .sort_by_key(|hunk| wholes[..at].iter().any(|earlier| hunk.is_subset(earlier)));
+                return self.among(&hunks);
+            }
+        }
+        let old = self.old_version(&everything)?;
+        let is_same = |trial: &Trial| {
+            trial.of(self.test) == Ending::Same
+                || (control, trial.of(self.test)) == (Ending::Alike, Ending::Alike)
+        };
+        let older = old.as_ref().is_some_and(|old| is_same(&old.1));
+        if old
+            .as_ref()
+            .is_some_and(|old| old.0.needs_tool && old.1.of(self.test) == Ending::Passed)
+            && self.trials.rebuilder.give_up_warm()
+        {
+            // Only the build tool's version passes, so the warm compiler misses something in this project.
+            return self.search(known, control);
+        }
+        // A new test for a fix fails without the change too, even if one slip in the change is all that fails it now.
+        if !older || self.suspects.is_new_test() {
+            let own = self
+                .suspects
+                .hunks(&(&self.suspects.own - &self.suspects.pinned), pieces);
+            for hunk in singles.iter().chain(own.iter().filter(|_| !older)) {
+                let is_short_of_time =
+                    older && self.trials.site.clock.left() < self.trials.site.clock.spent();
+                if !is_short_of_time && self.passes(hunk)? {
+                    return self.narrowed(hunk);
+                }
+            }
+        }
+        let is_new_test = self.suspects.is_new_test();
+        Err(match (self.refused.take(), old) {
+            (_, Some((_, trial))) if trial.of(self.test) == Ending::Passed => {
+                Obstacle::Inconsistent
+            }
+            (Some(refused), _) => Obstacle::Fenced { refused },
+            (_, Some((version, trial))) if older => return Ok(Found::Older(version, trial)),
+            (_, Some((_, trial))) if trial.of(self.test) != Ending::Absent => {
+                Obstacle::FailsDifferently { is_new_test }
+            }
+            (_, None) if !is_new_test => Obstacle::CannotBuild {
+                message: self.uncompiled.take().unwrap_or_default(),
+            },
+            _ => Obstacle::NeedsChange,
+        })
+    }
+
+    fn old_version(&mut self, everything: &PieceSet) -> Step<Option<(Version, Trial)>> {
+        let Some(version) = self.compilable(everything)? else {
+            return Ok(None);
+        };
+        let version = self.trials.rebuilder.thorough(&version);
+        let trial = self.run(&version)?;
+        Ok(Some((version, trial)))
+    }
+
+    /// The test passes with all of these hunks undone.
+    fn among(&mut self, hunks: &[PieceSet]) -> Step<Found> {
+        let joined = |hunks: &[PieceSet]| hunks.iter().flatten().copied().collect();
+        let needed = smallest(hunks, |tried| self.passes(&joined(tried)))?;
+        self.narrowed(&joined(&needed))
+    }
+
+    /// The test passes with these hunks undone. Finds the statements among them that it takes.
+    fn narrowed(&mut self, hunks: &PieceSet) -> Step<Found> {
+        let whole = self.compilable(hunks)?.ok_or(Obstacle::Inconsistent)?;
+        // The cause may be among the pieces that the compiler asked for.
+        let mut pieces = self.suspects.ordered(&whole.undone);
+        pieces.sort_by_key(|&piece| self.trials.pieces.all[piece].is_import);
+        let clock = self.trials.site.clock.clone();
+        let deadline = clock.spent() + clock.left() / if whole.needs_tool { 4.0 } else { 3.0 };
+        let mut best = (hunks.clone(), whole);
+        let mut improves = |undoing: &mut Self, tried: &[usize]| {
+            let tried = PieceSet::from_iter(tried.iter().copied());
+            if clock.spent() > deadline {
+                return Ok(false);
+            }
+            let Some(version) = undoing.compilable(&tried)? else {
+                return Ok(false);
+            };
+            let passes = undoing.ending(&version)? == Ending::Passed;
+            if passes && (version.undone.len(), tried.len()) < (best.1.undone.len(), best.0.len()) {
+                best = (tried, version);
+            }
+            Step::Ok(passes)
+        };
+        if pieces.len() > 1 {
+            let needed = smallest(&pieces, |tried| improves(self, tried))?;
+            // One piece can stand for a smaller one that it takes along.
+            let taken_along = self.compilable(&PieceSet::from_iter(needed.iter().copied()))?;
+            let taken_along = taken_along
+                .map(|version| version.undone)
+                .unwrap_or_default();
+            let is_worth_it =
+                |piece: &&usize| taken_along.contains(piece) && !needed.contains(piece);
+            for &piece in pieces.iter().filter(is_worth_it).take(8) {
+                if !self.trials.pieces.all[piece].is_import
+                    && !is_test_path(self.trials.pieces.path(piece))
+                {
+                    improves(self, &[piece])?;
+                }
+            }
+        }
+        self.with_own_callees(best.0, best.1)
+    }
+
+    /// Undoing a call is enough where the slip is in the new method that it calls, so a method that exists only for
+    /// the cause belongs to it.
+    fn with_own_callees(&mut self, cause: PieceSet, version: Version) -> Step<Found> {
+        let callees = self.trials.pieces.callees(&version.undone);
+        let whole = self.trials.rebuilder.version(&version.undone | &callees);
+        let is_cheap = !whole.needs_tool
+            || self.trials.site.clock.left() > self.trials.site.clock.spent() * 2.0;
+        if !callees.is_empty()
+            && is_cheap
+            && self.trials.build(&whole)?.errors.is_empty()
+            && self.ending(&whole)? == Ending::Passed
+        {
+            return Ok(Found::Culprit {
+                cause: &cause | &callees,
+                version: whole,
+            });
+        }
+        Ok(Found::Culprit { cause, version })
+    }
+
+    fn passes(&mut self, pieces: &PieceSet) -> Step<bool> {
+        match self.compilable(pieces)? {
+            Some(version) => Ok(self.ending(&version)? == Ending::Passed),
+            None => Ok(false),
+        }
+    }
+
+    fn ending(&mut self, version: &Version) -> Step<Ending> {
+        match self.tried.get(version) {
+            Some(&known) => Ok(known),
+            None => Ok(self.run(version)?.of(self.test)),
+        }
+    }
+
+    fn run(&mut self, version: &Version) -> Step<Trial> {
+        let trial = self.trials.run(version, &[self.test], Plan::default())?;
+        self.tried.insert(version.clone(), trial.of(self.test));
+        self.refused = self.refused.take().or(trial.refused.as_deref().map(quoted));
+        Ok(trial)
+    }
+
+    /// A version that compiles, with these pieces undone and as few others as we can find.
+    fn compilable(&mut self, pieces: &PieceSet) -> Step<Option<Version>> {
+        let mut undone = pieces - &self.suspects.pinned;
+        for round in 0.. {
+            let version = self.trials.rebuilder.version(undone.clone());
+            if round
+                > if version.needs_tool {
+                    REPAIRS.1
+                } else {
+                    REPAIRS.0
+                }
+            {
+                break;
+            }
+            let built = self.trials.build(&version)?;
+            let Some(error) = built.errors.first() else {
+                return Ok(Some(version));
+            };
+            self.uncompiled = Some(quoted(&error.message));
+            let more = self
+                .trials
+                .pieces
+                .repairs(&undone, &self.suspects.pinned, &built.errors);
+            if more.is_empty() {
+                break;
+            }
+            undone.extend(more);
+        }
+        Ok(None)
+    }
+}
