@@ -40,7 +40,7 @@ fn passes_with_and_without(options: &[&str]) {
     let added = heap() - plain_heap;
     assert!(added < 2_500_000, "20,000 classes cost {added} bytes");
     let spectrum = project.spectrum("target/faultline");
-    assert_eq!(spectrum.tests.len(), 11, "{output}");
+    assert_eq!(spectrum.tests.len(), 12, "{output}");
     comments::check(&project.root, &spectrum, &output);
     let notices = spectrum.notices.join("\n");
     assert_eq!(spectrum.notices.len(), 2, "{notices}");

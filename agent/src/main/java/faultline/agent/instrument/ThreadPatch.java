@@ -30,7 +30,8 @@ public final class ThreadPatch implements ClassFileTransformer {
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-        if (old != Thread.class) {
+        // By name: for a class that loads during a retransformation, the JVM passes the retransformed one as `old`.
+        if (loader != null || !THREAD.equals(name)) {
             return null;
         }
         ClassReader reader = Bytecode.reader(bytes);
