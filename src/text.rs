@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Component, Path};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// The bytes as UTF-8, whichever byte-order mark they begin with.
 pub fn decoded<R: Read>(bytes: R) -> impl Read {
@@ -95,6 +96,37 @@ pub fn slashed(path: &Path) -> String {
     let parts = path.components().filter(|part| *part != Component::CurDir);
     let parts: Vec<_> = parts.map(|p| p.as_os_str().to_string_lossy()).collect();
     parts.join("/")
+}
+
+/// A relative path as part of a URL.
+pub fn url_path(path: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'/');
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
+/// The `file:` URL of an absolute path.
+pub fn file_url(path: &Path) -> String {
+    let path = path
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    // The colon of a Windows drive must stay one.
+    format!(
+        "file:///{}",
+        url_path(path.trim_start_matches('/')).replacen("%3A/", ":/", 1)
+    )
+}
+
+/// One word for a POSIX shell.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,+".contains(c);
+    match word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', "'\\''")),
+    }
 }
 
 /// The last part of a path with `/` between its parts.

@@ -12,7 +12,8 @@ use crate::locate::{self, Case, Engine, Subject};
 use crate::progress;
 use crate::repo::{Checkout, Snapshot, Sources, Versions};
 use crate::report::folder::{self, Folder};
-use crate::report::{self, Report, terminal};
+use crate::report::terminal::{self, Paths};
+use crate::report::{self, Report};
 
 const SHOWN_LINES: usize = 5;
 
@@ -127,7 +128,7 @@ impl Session {
         let verdict = (subject.is_red())
             .then(|| self.locate(&subject.case()))
             .transpose()?;
-        let published = self.publish(&self.report(&subject, verdict.as_ref()));
+        let published = self.publish(self.report(&subject, verdict.as_ref()));
         // The process ends next, which frees a large spectrum faster than dropping it does.
         std::mem::forget(subject);
         published
@@ -141,7 +142,7 @@ impl Session {
 
     /// Writes and prints reports that say why there is nothing to rank.
     pub fn report_nothing(&self, why: &str, notices: Vec<String>) -> Result<()> {
-        self.publish(&Report::inconclusive(why, notices).made_by(self.engine.names, self.commit()))
+        self.publish(Report::inconclusive(why, notices).made_by(self.engine.names, self.commit()))
     }
 
     fn shown(&self) -> usize {
@@ -193,49 +194,50 @@ impl Session {
     /// Shows the guess while it is being checked. The files stand in case this process is killed.
     pub fn preview(&self, report: &Report) -> Result<()> {
         // An error will come again with the final report, and is shown then.
-        self.write(report).ok();
+        self.out.write(report).ok();
         match self.options.format {
-            Format::Text => self.print(report),
+            Format::Text => self.print(|paths, out| terminal::write_guess(report, paths, out)),
             _ => Ok(()),
         }
     }
 
-    fn publish(&self, report: &Report) -> Result<()> {
+    /// Writes every report into the out folder, over those of the preview, and prints the summary.
+    fn publish(&self, mut report: Report) -> Result<()> {
         // The summary is worth printing even if the disk is full.
-        let written = self.write(report);
-        self.print(report).and(written)
-    }
-
-    /// Writes every report into the out folder, over those of an earlier call.
-    pub fn write(&self, report: &Report) -> Result<()> {
-        self.out.write(report)
-    }
-
-    /// Prints the summary, which names the HTML page once [`Self::write`] has written one.
-    pub fn print(&self, report: &Report) -> Result<()> {
-        let mut text = Vec::new();
+        let written = (self.out.write_patches(&mut report)).and(self.out.write(&report));
         let printed = match self.options.format {
+            Format::Text => self.print(|paths, out| terminal::write(&report, paths, out)),
             Format::Json => {
-                folder::write_json(report, &mut text)?;
-                std::io::stdout().write_all(&text)
-            }
-            Format::Text => {
-                let html = self.out.path_of(folder::HTML);
-                let places = terminal::Places {
-                    repository: self.repository(),
-                    html: html.as_deref(),
-                    current: &dunce::canonicalize(".")?,
-                };
-                terminal::write(report, &places, &mut text)?;
-                anstream::stdout().write_all(&text)
+                let mut json = Vec::new();
+                folder::write_json(&report, &mut json)?;
+                unless_closed(std::io::stdout().write_all(&json))
             }
         };
         for renaming in self.out.renamings() {
             anstream::eprintln!("Note: {}", crate::text::inert(&renaming));
         }
-        match printed {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(()),
-        }
+        printed.and(written)
+    }
+
+    fn print(&self, render: impl Fn(&Paths, &mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+        let absolute = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let html = self.out.path_of(folder::HTML).map(|html| absolute(&html));
+        let paths = Paths {
+            repository: self.repository(),
+            out: &absolute(self.out()),
+            html: html.as_deref(),
+            current: &dunce::canonicalize(".")?,
+        };
+        let mut text = Vec::new();
+        render(&paths, &mut text)?;
+        unless_closed(anstream::stdout().write_all(&text))
+    }
+}
+
+/// A reader such as `head` may close the pipe once it has enough.
+fn unless_closed(printed: std::io::Result<()>) -> Result<()> {
+    match printed {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
     }
 }

@@ -68,6 +68,12 @@ impl Test {
             .unwrap_or_default()
             .trim()
     }
+
+    /// Whether a line of its source looks like its declaration, in Java or in Kotlin.
+    pub fn is_declared_in(&self, line: &str) -> bool {
+        let method = self.method_name();
+        line.contains(&format!(" {method}(")) || line.contains(&format!("`{method}`"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

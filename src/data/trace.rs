@@ -12,6 +12,8 @@ pub struct Exception<'a> {
     pub kind: &'a str,
     /// Its first line that is not blank.
     pub message: &'a str,
+    /// The lines that follow the first, with their indentation.
+    pub continuation: Vec<&'a str>,
     /// Innermost first.
     pub frames: Vec<Frame<'a>>,
 }
@@ -31,8 +33,11 @@ impl<'a> Trace<'a> {
         let mut exceptions: Vec<Exception> = Vec::new();
         // The indentation of the suppressed exception that is being passed over. Its causes have the same.
         let mut suppressed = None;
-        for line in text.lines().filter(|line| !line.trim().is_empty()) {
-            let (indentation, line) = (line.len() - line.trim_start().len(), line.trim());
+        for whole in text.lines() {
+            let (indentation, line) = (whole.len() - whole.trim_start().len(), whole.trim());
+            if line.is_empty() && exceptions.is_empty() {
+                continue;
+            }
             if line.starts_with("Caused by: ") && suppressed.is_some_and(|it| indentation < it) {
                 suppressed = None;
             } else if line.starts_with("Suppressed: ") && indentation > 0 {
@@ -50,10 +55,12 @@ impl<'a> Trace<'a> {
                 (_, Some(title)) => exceptions.push(Exception::titled(title)),
                 (Some(current), None) => match Frame::parse(line) {
                     Some(frame) => current.frames.push(frame),
-                    None if current.message.is_empty() && current.frames.is_empty() => {
-                        current.message = line;
-                    }
-                    None => {}
+                    // Truth and the JVM both put a line of their own in place of frames.
+                    None if !current.frames.is_empty()
+                        || whole.starts_with("\tat ")
+                        || whole.starts_with("\t... ") => {}
+                    None if current.message.is_empty() => current.message = line,
+                    None => current.continuation.push(whole),
                 },
             }
         }
@@ -93,8 +100,14 @@ impl<'a> Exception<'a> {
         Self {
             kind,
             message,
-            frames: Vec::new(),
+            ..Self::default()
         }
+    }
+
+    /// All the lines of its message.
+    pub fn whole_message(&self) -> String {
+        let lines = [&[self.message], &self.continuation[..]].concat();
+        lines.join("\n").trim_end().to_owned()
     }
 
     pub fn is_assertion(&self) -> bool {

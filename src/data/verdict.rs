@@ -4,6 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::experiment::{Conclusion, Effect};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Verdict {
     /// One for each failing test of the case, ascending.
@@ -13,7 +15,7 @@ pub struct Verdict {
     pub methods: Vec<SuspectMethod>,
     /// One for each passing test of the case, if any line is ranked.
     pub cc: Vec<CcEstimate>,
-    /// The largest first. Empty where one cause explains the failures.
+    /// Each failing test is in exactly one. The proved ones come first, and then the largest.
     pub groups: Vec<Group>,
 }
 
@@ -23,6 +25,7 @@ pub struct Failure {
     pub failed_at: Option<TestLine>,
     /// Whether it ran a file that the change under test touches.
     pub ran_change: bool,
+    /// `None` also where re-running the test has shown that the sign misleads.
     pub outside_cause: Option<OutsideCause>,
 }
 
@@ -144,6 +147,8 @@ pub struct CcEstimate {
     pub is_flagged: bool,
     /// For a flagged test, the best suspects that it ran, as indexes into the ranking.
     pub suspects: Vec<usize>,
+    /// Set where the test is known to have run a culprit.
+    pub effect: Option<Effect>,
 }
 
 /// Failing tests that seem to share a cause.
@@ -151,6 +156,10 @@ pub struct CcEstimate {
 pub struct Group {
     /// Ascending.
     pub tests: Vec<usize>,
-    /// Against these failures alone. Only the largest groups are ranked.
+    /// What re-running them showed.
+    pub conclusion: Option<Conclusion>,
+    /// Set where it leaves no production code under suspicion.
+    pub outside_cause: Option<OutsideCause>,
+    /// The best lines against these failures alone. `None` where no line is to blame, and past the largest groups.
     pub ranking: Option<Ranking>,
 }

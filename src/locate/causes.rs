@@ -141,12 +141,7 @@ fn edited_test(
     // The test reaches from its annotations, which may hold its arguments, to the line that failed.
     let source = case.sources.read(&place.file)?;
     let above: Vec<&str> = source.lines().take(place.line as usize).collect();
-    let method = test.method_name();
-    let declares = |line: &&str| {
-        [format!(" {method}("), format!("`{method}`")]
-            .iter()
-            .any(|d| line.contains(d))
-    };
+    let declares = |line: &&str| test.is_declared_in(line);
     let declaration = above.iter().rposition(declares).unwrap_or(above.len() - 1);
     let ends_member = |line: &&str| matches!(line.trim(), "" | "}") || line.ends_with([';', '{']);
     let start = above[..declaration]

@@ -8,7 +8,8 @@ use super::clues::Clues;
 use super::detect::Detection;
 use super::rank::formula::{Formula, Tally};
 use super::rank::{self, Labels};
-use super::{Case, Engine};
+use super::{Case, Engine, culprit};
+use crate::data::experiment::{Culprit, Effect};
 use crate::data::{CcEstimate, CcTreatment, FormulaRanks, Ranking, Suspect, SuspectMethod};
 
 const SUSPECTS_PER_FLAG: usize = 3;
@@ -19,16 +20,38 @@ pub struct Scored<'a> {
     /// Per column.
     scores: Vec<f64>,
     scores_are_probabilities: bool,
+    /// Per column, what the ranking goes by. Experiments change it, and they leave a formula's score as it is.
+    standing: Vec<f64>,
     /// Columns, best first.
     order: Vec<usize>,
+    /// Per passing test of the matrix.
+    luck: Vec<Luck>,
+    /// Whether experiments have changed `standing`, which then holds shares of the blame.
+    is_revised: bool,
+}
+
+#[derive(Clone, Default)]
+struct Luck {
+    probability: f64,
+    is_flagged: bool,
+    effect: Option<Effect>,
 }
 
 impl<'a> Scored<'a> {
     pub fn new(case: &'a Case<'a>, engine: &Engine) -> Result<Self> {
         let detection = engine.detector.detect(case)?;
         let scores = engine.ranker.rank(case, &detection, engine.names.cc)?;
+        let luck = |(&probability, is_flagged)| Luck {
+            probability,
+            is_flagged,
+            effect: None,
+        };
+        let judged = detection.probabilities.iter().zip(detection.flags());
         Ok(Self {
             case,
+            luck: judged.map(luck).collect(),
+            standing: scores.clone(),
+            is_revised: false,
             order: rank::best_first(&scores),
             scores_are_probabilities: engine.ranker.gives_probabilities(),
             scores,
@@ -36,9 +59,68 @@ impl<'a> Scored<'a> {
         })
     }
 
+    /// Moves the blame to the culprit's lines, and the flags to the tests that are known to have run it.
+    pub fn confine_to(&mut self, culprit: &Culprit) {
+        self.revise(culprit::confine(&self.shares(), culprit, self.case));
+        self.luck.fill(Luck::default());
+        for lucky in culprit.lucky.iter().flatten() {
+            if let Ok(at) = self.case.matrix.passing.binary_search(&lucky.test) {
+                self.luck[at] = Luck {
+                    probability: 1.0,
+                    is_flagged: true,
+                    effect: Some(lucky.effect.clone()),
+                };
+            }
+        }
+    }
+
+    /// Takes the blame and the flags from parts of this case. Without any, the lines keep their order.
+    pub fn pooled(mut self, parts: &[Scored]) -> Self {
+        /// Keeps the lines that no part ran in their order, behind the others.
+        const TRACE_OF_BLAME: f64 = 1e-12;
+        self.luck.fill(Luck::default());
+        if parts.is_empty() {
+            return self;
+        }
+        let mut shares: Vec<_> = (self.shares().iter().map(|it| it * TRACE_OF_BLAME)).collect();
+        for part in parts {
+            for (&line, share) in part.case.matrix.lines.iter().zip(part.shares()) {
+                let column = self.case.matrix.column(line);
+                shares[column.expect("a part's failing tests are the whole's")] += share;
+            }
+            for (known, more) in self.luck.iter_mut().zip(&part.luck) {
+                if more.weight() > known.weight() {
+                    *known = more.clone();
+                }
+            }
+        }
+        let total = shares.iter().sum::<f64>().max(1.0);
+        self.revise(shares.iter().map(|share| share / total).collect());
+        self
+    }
+
+    fn revise(&mut self, shares: Vec<f64>) {
+        if self.scores_are_probabilities {
+            self.scores.clone_from(&shares);
+        }
+        self.order = rank::best_first(&shares);
+        (self.standing, self.is_revised) = (shares, true);
+    }
+
+    /// Per column, its share of the blame. A formula has only an order to give.
+    fn shares(&self) -> Vec<f64> {
+        if self.scores_are_probabilities || self.is_revised {
+            return self.standing.clone();
+        }
+        let places = rank::places(&self.standing);
+        let weights = places.iter().map(|place| f64::from(place.rank).powi(-2));
+        let total: f64 = weights.clone().sum();
+        weights.map(|weight| weight / total).collect()
+    }
+
     /// Per column, the chance that it is faulty, if the ranker or the detector knows it.
     fn faults(&self) -> Option<&Vec<f64>> {
-        let scores = self.scores_are_probabilities.then_some(&self.scores);
+        let scores = (self.scores_are_probabilities || self.is_revised).then_some(&self.standing);
         scores.or(Some(&self.detection.faults).filter(|faults| !faults.is_empty()))
     }
 
@@ -53,9 +135,10 @@ impl<'a> Scored<'a> {
         lines.any(|(&fault, &runs)| fault > 0.5 && runs as usize == matrix.failing.len())
     }
 
-    pub fn ranking(&self, explained: usize) -> Ranking {
+    /// The best `limit` lines, of which the first `explained` get clues.
+    pub fn ranking(&self, explained: usize, limit: usize) -> Ranking {
         let (case, matrix) = (self.case, &self.case.matrix);
-        let (places, formula_ranks) = (rank::places(&self.scores), self.formula_ranks());
+        let (places, formula_ranks) = (rank::places(&self.standing), self.formula_ranks());
         let clues = Clues::new(case);
         let suspect = |(position, &column): (usize, &usize)| {
             let line = case.line(column);
@@ -73,7 +156,13 @@ impl<'a> Scored<'a> {
             }
         };
         Ranking {
-            suspects: self.order.iter().enumerate().map(suspect).collect(),
+            suspects: self
+                .order
+                .iter()
+                .take(limit)
+                .enumerate()
+                .map(suspect)
+                .collect(),
             scores_are_probabilities: self.scores_are_probabilities,
             failing: matrix.failing.len(),
             passing: matrix.passing.len(),
@@ -117,7 +206,9 @@ impl<'a> Scored<'a> {
                 });
             }
         }
-        methods.sort_by(|a, b| b.score.total_cmp(&a.score));
+        if self.scores_are_probabilities {
+            methods.sort_by(|a, b| b.score.total_cmp(&a.score));
+        }
         methods
     }
 
@@ -127,22 +218,40 @@ impl<'a> Scored<'a> {
         let by_blame: Vec<f64> = self.order.iter().map(|&column| blame[column]).collect();
         let mut suspects = rank::best_first(&by_blame);
         suspects.retain(|&suspect| matrix.passing_runs[self.order[suspect]] > 0);
-        let estimate = |(&test, (&probability, is_flagged))| {
+        let estimate = |(&test, luck): (&usize, &Luck)| {
             let ran =
                 (suspects.iter().copied()).filter(|&suspect| matrix.ran(test, self.order[suspect]));
-            let wanted = if is_flagged { SUSPECTS_PER_FLAG } else { 0 };
+            let wanted = if luck.is_flagged {
+                SUSPECTS_PER_FLAG
+            } else {
+                0
+            };
             CcEstimate {
                 test,
-                probability,
-                is_flagged,
+                probability: luck.probability,
+                is_flagged: luck.is_flagged,
                 suspects: ran.take(wanted).collect(),
+                effect: luck.effect.clone(),
             }
         };
-        let judged = self
-            .detection
-            .probabilities
+        matrix
+            .passing
             .iter()
-            .zip(self.detection.flags());
-        matrix.passing.iter().zip(judged).map(estimate).collect()
+            .zip(&self.luck)
+            .map(estimate)
+            .collect()
+    }
+}
+
+impl Luck {
+    /// Where a test ran several causes, the greatest speaks for it.
+    fn weight(&self) -> (u8, bool, f64) {
+        let effect = match self.effect {
+            None => 0,
+            Some(Effect::Unaffected) => 1,
+            Some(Effect::Unmeasured) => 2,
+            Some(Effect::Unnoticed { .. }) => 3,
+        };
+        (effect, self.is_flagged, self.probability)
     }
 }

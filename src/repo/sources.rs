@@ -59,6 +59,16 @@ impl Sources {
         }
     }
 
+    /// The build's root on disk.
+    pub fn build_folder(&self) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join(&self.build_root))
+    }
+
+    /// The build's root, relative to the checkout: empty, or ending in `/`.
+    pub fn build_root(&self) -> &str {
+        &self.build_root
+    }
+
     /// Where a path relative to the checkout lies on disk, if it is a file inside it.
     pub fn on_disk(&self, path: &str) -> Option<PathBuf> {
         let root = self.root.as_ref()?;

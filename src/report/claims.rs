@@ -1,26 +1,25 @@
 //! Decides what a verdict allows a report to claim, and in how strong words. Renderers take those words from here.
 
-use std::collections::BTreeMap;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{FailureGroup, RankedLine, RankedMethod, Report, percent, suspects};
-use crate::data::{Failure, OutsideCause, Thrown, Verdict};
+use super::statements::Speaker;
+use super::{CcKind, Certainty, FailureGroup, Finding, FindingKind, RankedLine, RankedMethod};
+use super::{Luck, Report, VerificationTotals, places, rerun, statements, suspects};
+use crate::data::experiment::{Effect, Explanation};
+use crate::data::{Group, OutsideCause, Verdict};
 use crate::locate::Subject;
-use crate::text::{self, count};
+use crate::text::count;
 
 /// This many lines get their source and reasons, however few a summary shows.
 pub const EXPLAINED_LINES: usize = 30;
 const METHODS: usize = 30;
 const LINES_PER_GROUP: usize = 3;
-const MAX_CAUTIONS: usize = 3;
-/// A first line below this probability is no more than a place to start.
-const WEAK_PROBABILITY: f64 = 0.15;
 
 /// Adds the verdict to a report that holds the outcomes.
 pub(super) fn state(report: &mut Report, subject: &Subject, verdict: &Verdict) {
     for failure in &verdict.failures {
         report.tests[failure.test].failed_at = failure.failed_at.clone();
     }
-    report.cautions = outside_causes(report, subject, &verdict.failures);
     report.lines = suspects::lines(&verdict.ranking, usize::MAX, subject);
     for method in verdict.methods.iter().take(METHODS) {
         let name = suspects::method_name(&subject.spectrum.program.methods[method.method as usize]);
@@ -30,120 +29,146 @@ pub(super) fn state(report: &mut Report, subject: &Subject, verdict: &Verdict) {
             best_line: method.best_suspect,
         });
     }
-    report.cause_elsewhere = verdict.failures.iter().all(clears_production_code);
-    // Every probability assumes that one of the lines is at fault.
+    report.cause_elsewhere = verdict.groups.iter().all(|group| group.ranking.is_none());
     if report.cause_elsewhere {
-        report
-            .lines
-            .iter_mut()
-            .for_each(|line| line.probability = None);
-        return;
+        (report.lines.iter_mut()).for_each(|line| line.probability = None);
     }
+    flag_lucky_tests(report, verdict);
+    let ranked = |group: &Group| {
+        let limit = report.shown.min(LINES_PER_GROUP);
+        Some(FailureGroup {
+            tests: group.tests.clone(),
+            lines: suspects::lines(group.ranking.as_ref()?, limit, subject),
+        })
+    };
+    let groups: Vec<_> = verdict.groups.iter().filter_map(ranked).collect();
+    if groups.len() > 1 {
+        report.groups = groups;
+    }
+    let speaker = Speaker {
+        report,
+        subject,
+        verdict,
+    };
+    let findings = (verdict.groups.iter().zip(1..)).map(|(group, n)| finding(&speaker, group, n));
+    (report.findings, report.cautions) = (findings.collect(), speaker.cautions());
+    report.luck = Luck::of(report);
+    let verifications = &subject.spectrum.verifications;
+    report.verification = (!verifications.is_empty()).then(|| VerificationTotals {
+        seconds: verifications.iter().map(|it| it.seconds).sum(),
+        trials: verifications.iter().map(|it| it.trials).sum(),
+    });
+}
+
+fn flag_lucky_tests(report: &mut Report, verdict: &Verdict) {
     for estimate in &verdict.cc {
         let test = &mut report.tests[estimate.test];
         (test.cc, test.cc_probability) = (estimate.is_flagged, estimate.probability);
+        test.cc_known = estimate.effect.is_some();
         test.cc_lines = estimate.suspects.clone();
+        (test.cc_kind, test.cc_difference) = match &estimate.effect {
+            Some(Effect::Unnoticed { difference }) => (Some(CcKind::Unnoticed), difference.clone()),
+            Some(Effect::Unaffected) => (Some(CcKind::Unaffected), None),
+            Some(Effect::Unmeasured) | None => (None, None),
+        };
         report.totals.cc += usize::from(estimate.is_flagged);
     }
-    for group in &verdict.groups {
-        report
-            .groups
-            .extend(group.ranking.as_ref().map(|ranking| FailureGroup {
-                tests: group.tests.clone(),
-                lines: suspects::lines(ranking, report.shown.min(LINES_PER_GROUP), subject),
-            }));
-    }
-    if verdict.groups.len() > report.groups.len() {
-        report.notices.push(format!(
-            "The failures seem to have {} causes; the {} that fail the most tests are shown.",
-            verdict.groups.len(),
-            report.groups.len()
-        ));
-    }
-    report.cautions.extend(thin_evidence(report, verdict));
 }
 
-fn clears_production_code(failure: &Failure) -> bool {
-    !failure.ran_change && !matches!(failure.outside_cause, None | Some(OutsideCause::NewTest))
-}
-
-fn outside_causes(report: &Report, subject: &Subject, failures: &[Failure]) -> Vec<String> {
-    let mut by_cause: BTreeMap<&OutsideCause, Vec<usize>> = BTreeMap::new();
-    for failure in failures {
-        if let Some(cause) = &failure.outside_cause {
-            by_cause.entry(cause).or_default().push(failure.test);
-        }
-    }
-    let changed = suspects::change_phrase(subject);
-    let caution = |(cause, tests): (&OutsideCause, Vec<usize>)| {
-        let first = text::one_line(&report.tests[tests[0]].label(), 100);
-        let who = match tests.len() - 1 {
-            0 => first,
-            others => format!("{first} and {}", count(others, "other test")),
-        };
-        let unchanged = format!("none of the production code run by {who} changed");
-        let error = |Thrown { kind, message }: &Thrown| {
-            text::one_line(
-                format!("{kind}: {message}").trim_end_matches([':', ' ']),
-                120,
-            )
-        };
-        match cause {
-            OutsideCause::Environment(thrown) => format!(
-                "Check the environment first: {who} could not reach a service or resource ({}).",
-                error(thrown)
-            ),
-            OutsideCause::Linkage(thrown) => format!(
-                "Check the dependencies first: {who} met a class that is missing or of another version ({}).",
-                error(thrown)
-            ),
-            OutsideCause::EditedTest { file, line } => {
-                let (line, _) = subject.sources.line_now(file, *line);
-                format!(
-                    "Check the test first: {file}:{line} was edited {changed}, and {unchanged}."
-                )
-            }
-            OutsideCause::BuildFile(path) => format!(
-                "Check the dependencies and build settings first: {} changed {changed}, and {unchanged}.",
-                text::one_line(path, 200)
-            ),
-            OutsideCause::Resource(path) => format!(
-                "Check {} first: it changed {changed}, and {unchanged}.",
-                text::one_line(path, 200)
-            ),
-            OutsideCause::NoProductionCode => format!(
-                "Check the test and its set-up first: {who} ran none of the production code under analysis."
-            ),
-            OutsideCause::NewTest => format!(
-                "Either a new test is wrong or it has found an older bug: {unchanged} {changed}."
-            ),
-        }
+/// `number` counts the findings from 1.
+fn finding(speaker: &Speaker, group: &Group, number: usize) -> Finding {
+    let (subject, conclusion) = (speaker.subject, group.conclusion.as_ref());
+    let explanation = conclusion.map(|conclusion| &conclusion.explanation);
+    let kind = match (explanation, &group.outside_cause) {
+        // With a service down the old code fails too, which says nothing about either version.
+        (_, Some(OutsideCause::Environment(_))) => FindingKind::Environment,
+        (Some(Explanation::Change(_)), _) => FindingKind::Change,
+        (Some(Explanation::Older { .. }), _) => FindingKind::Older,
+        (Some(Explanation::Order { .. }), _) => FindingKind::Order,
+        (Some(Explanation::Flaky { .. }), _) => FindingKind::Flaky,
+        (Some(Explanation::Unknown { .. }) | None, _) => FindingKind::Unknown,
     };
-    by_cause
-        .into_iter()
-        .take(MAX_CAUTIONS)
-        .map(caution)
-        .collect()
-}
-
-fn thin_evidence(report: &Report, verdict: &Verdict) -> Option<String> {
-    let best = report.lines.first()?;
-    let why = if verdict.ranking.passing == 0 {
-        "there is no passing test to compare with. Run more of the suite for a sharper ranking"
-            .to_owned()
-    } else if !report.groups.is_empty() {
-        return None;
-    } else if best.tied as usize > report.shown {
-        format!("{} tie for first place", count(best.tied as usize, "line"))
-    } else {
-        let weak = percent(best.probability.filter(|&p| p < WEAK_PROBABILITY)?);
-        format!("no line is more likely than {weak}. Take these as places to start")
+    let certainty = match (kind, conclusion) {
+        (FindingKind::Environment | FindingKind::Unknown, _) | (_, None) => Certainty::Guess,
+        (_, Some(conclusion)) if conclusion.is_proved => Certainty::Proved,
+        _ => Certainty::Unconfirmed,
     };
-    Some(format!("The evidence is thin: {why}."))
+    let experiments = conclusion.iter().flat_map(|it| &it.experiments);
+    let mut finding = Finding {
+        kind,
+        proved: certainty == Certainty::Proved,
+        certainty,
+        tests: group.tests.clone(),
+        seconds: conclusion.map(|conclusion| conclusion.seconds),
+        trials: conclusion.map(|conclusion| conclusion.trials),
+        experiments: experiments.map(statements::experiment).collect(),
+        ..Finding::default()
+    };
+    match (explanation, &group.outside_cause, &group.ranking) {
+        (Some(Explanation::Change(culprit)), ..) => {
+            finding.places = places::of_culprit(culprit, group.ranking.as_ref(), subject);
+            finding.relying.clone_from(&culprit.relying);
+            let patch = (culprit.patch.as_ref()).and_then(|it| BASE64_STANDARD.decode(it).ok());
+            finding.patch = patch.is_some().then(|| format!("undo-{number}.patch"));
+            finding.patch_bytes = patch.unwrap_or_default();
+        }
+        (Some(Explanation::Order { after }), ..) => {
+            finding.places = places::of_tests(after, subject);
+            finding.after.clone_from(after);
+        }
+        (_, Some(cause), _) => finding
+            .places
+            .extend(places::of_outside_cause(cause, subject)),
+        (_, _, Some(ranking)) => {
+            let shown = match speaker.verdict.groups.len() {
+                1 => speaker.report.shown,
+                _ => speaker.report.shown.min(LINES_PER_GROUP),
+            };
+            (finding.places, finding.more_places) = places::of_suspects(ranking, shown, subject);
+        }
+        _ => {}
+    }
+    finding.rerun = rerun::command(
+        &finding.after,
+        &finding.tests,
+        speaker.report,
+        &subject.sources,
+    );
+    speaker.put_into_words(&mut finding, group, number);
+    finding
 }
 
 /// These follow from `report.json` alone, since `faultline github` has nothing else.
 impl Report {
+    /// The cautions that no finding states.
+    pub fn general_cautions(&self) -> impl Iterator<Item = &String> {
+        self.cautions.iter().filter(|&caution| {
+            let states = |it: &Finding| it.title == *caution || it.statements.contains(caution);
+            !self.findings.iter().any(states)
+        })
+    }
+
+    /// What a summary says in place of the findings past the first `shown`.
+    pub fn more_findings(&self, shown: usize) -> Option<String> {
+        let hidden = self.findings.get(shown..).filter(|it| !it.is_empty())?;
+        let tests = hidden.iter().map(|finding| finding.tests.len()).sum();
+        let (causes, tests) = (count(hidden.len(), "more cause"), count(tests, "test"));
+        Some(format!("The full report has {causes}, for {tests}."))
+    }
+
+    /// What the findings rest on.
+    pub fn footnote(&self) -> String {
+        match self.verification.filter(|it| it.trials > 0) {
+            Some(it) => format!(
+                "{} Re-ran tests {} in {:.1} s.",
+                self.change,
+                count(it.trials, "time"),
+                it.seconds
+            ),
+            None => self.change.clone(),
+        }
+    }
+
     /// What stands above the suspects.
     pub fn suspects_heading(&self) -> &'static str {
         match self.cause_elsewhere {

@@ -97,6 +97,21 @@ impl Folder {
         self.put_locked(&mut self.lock()?, name, content)
     }
 
+    /// Writes the findings' patches, and gives each finding the name that its patch got, or none.
+    pub fn write_patches(&self, report: &mut Report) -> Result<()> {
+        let mut result = Ok(());
+        for finding in &mut report.findings {
+            let Some(name) = finding.patch.take() else {
+                continue;
+            };
+            match self.put(&name, &finding.patch_bytes) {
+                Ok(path) => finding.patch = path.file_name().map(|it| it.display().to_string()),
+                Err(error) => result = Err(error),
+            }
+        }
+        result
+    }
+
     /// Writes the reports, each if it can, and removes what is left of an earlier run.
     pub fn write(&self, report: &Report) -> Result<()> {
         let render = |name: &&str| -> Result<Vec<u8>> {

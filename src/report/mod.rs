@@ -3,18 +3,27 @@
 mod claims;
 mod details;
 mod edits;
+mod failure;
+mod finding;
 pub mod folder;
 pub mod html;
 pub mod junit;
 mod ledger;
+mod luck;
 pub mod markdown;
 mod model;
 mod outcomes;
+mod places;
+mod rerun;
+mod statements;
 mod suspects;
 pub mod terminal;
 
 pub use claims::EXPLAINED_LINES;
 pub use details::Details;
+pub use failure::{FailureDetail, Value};
+pub use finding::*;
+pub use luck::{ListedTest, Luck};
 pub use model::*;
 
 use crate::data::{EngineNames, Verdict};
@@ -33,6 +42,11 @@ pub fn build(
         return report;
     };
     report.shown = shown;
+    report.build_root = subject
+        .sources
+        .build_root()
+        .trim_end_matches('/')
+        .to_owned();
     report.change = match &subject.change {
         Ok(change) => {
             let (phrase, files) = (

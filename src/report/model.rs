@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Details;
+use super::{Details, FailureDetail, Finding, Luck, VerificationTotals};
+use crate::data::experiment::Difference;
 use crate::data::{CcTreatment, DetectorName, Outcome, RankerName};
 use crate::data::{EngineNames, FormulaRanks, TestLine};
 use crate::secrets;
@@ -19,9 +20,17 @@ pub struct Report {
     pub status: Status,
     /// What happened, in a sentence or two, such as "2 of 412 tests failed."
     pub headline: String,
-    /// Reasons to doubt the ranking. They are shown before it.
+    /// One for each cause. Each failing test that counts is in exactly one.
+    pub findings: Vec<Finding>,
+    /// What re-running the failing tests cost, if they were re-run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verification: Option<VerificationTotals>,
+    /// What a summary says of the passing tests that ran a cause, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub luck: Option<Luck>,
+    /// Reasons to doubt the ranking. A summary shows [`Self::general_cautions`], since the findings say the rest.
     pub cautions: Vec<String>,
-    /// Whether the cautions place every failure outside production code. No line then has a probability.
+    /// Whether every failure seems to lie outside production code, or is flaky or due to order. No line then has a probability.
     pub cause_elsewhere: bool,
     /// Gaps in the data. They are shown after it.
     pub notices: Vec<String>,
@@ -32,6 +41,9 @@ pub struct Report {
     pub change: String,
     /// The commit that was checked out.
     pub commit: Option<String>,
+    /// The folder that commands are to be run in, relative to the repository. Empty for its root.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub build_root: String,
     pub totals: Totals,
     /// How many of `lines` a summary shows.
     pub shown: usize,
@@ -142,6 +154,15 @@ pub struct TestResult {
     /// Whether it is flagged as coincidentally correct.
     pub cc: bool,
     pub cc_probability: f64,
+    /// Whether it ran a cause that experiments found, so that `cc` is no estimate.
+    #[serde(skip_serializing_if = "is_false")]
+    pub cc_known: bool,
+    /// What a proved cause did to it, where that was measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cc_kind: Option<CcKind>,
+    /// For an unnoticed one, the first value that differs, where it is printable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cc_difference: Option<Difference>,
     /// For a flagged test, the best suspects that it ran, as indexes into `Report::lines`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cc_lines: Vec<usize>,
@@ -152,13 +173,24 @@ pub struct TestResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<FailureDetail>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
     /// The line of the test at which it failed, where its source is in the repository.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_at: Option<TestLine>,
 }
 
-fn is_false(flag: &bool) -> bool {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CcKind {
+    /// The fault gave the test a different value or state, and it passed anyway.
+    Unnoticed,
+    /// Its input does not trigger the fault.
+    Unaffected,
+}
+
+pub(super) fn is_false(flag: &bool) -> bool {
     !flag
 }
 
@@ -194,6 +226,9 @@ impl Report {
         Self {
             generator: self.generator.clone(),
             headline: self.headline.clone(),
+            findings: self.findings.clone(),
+            luck: self.luck.clone(),
+            build_root: self.build_root.clone(),
             cautions: self.cautions.clone(),
             notices: self.notices.clone(),
             change: self.change.clone(),
@@ -213,7 +248,14 @@ impl Report {
         for test in &mut self.tests {
             names.mask_in(&mut test.class, [&mut test.name]);
             (test.message.iter_mut().chain(&mut test.trace)).for_each(secrets::mask_in);
+            // Its parts are cut from the trace, and a cut can split a secret.
+            test.failure = test.trace.as_deref().and_then(FailureDetail::of);
+            let values = test.cc_difference.iter_mut();
+            (values.flat_map(|it| [&mut it.with, &mut it.without])).for_each(secrets::mask_in);
         }
+        let lucky = self.luck.iter_mut().flat_map(|luck| &mut luck.listed);
+        lucky.for_each(|lucky| secrets::mask_in(&mut lucky.note));
+        self.findings.iter_mut().for_each(Finding::mask_secrets);
         let grouped = self.groups.iter_mut().flat_map(|group| &mut group.lines);
         (self.lines.iter_mut().chain(grouped))
             .flat_map(|line| &mut line.reasons)

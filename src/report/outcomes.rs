@@ -1,12 +1,10 @@
 //! What the tests' outcomes say by themselves, before any line is ranked.
 
-use super::{Report, Status, TestResult, Totals};
-use crate::data::trace::Trace;
+use super::{FailureDetail, Report, Status, TestResult, Totals, failure};
 use crate::data::{Outcome, Test};
 use crate::locate::Subject;
 use crate::text::{self, count, thousands};
 
-const MESSAGE_WIDTH: usize = 300;
 const TRACE_CHARACTERS: usize = 20_000;
 
 /// The report without lines and flags. It reads no coverage, and is complete unless it is red.
@@ -86,22 +84,9 @@ fn result(test: &Test, is_listed: bool) -> TestResult {
         outcome: test.outcome,
         seconds: test.seconds,
         ignored: test.outcome == Outcome::Failed && is_listed,
-        message: trace.and_then(message),
+        message: trace.and_then(failure::message),
+        failure: trace.and_then(FailureDetail::of),
         trace: trace.map(|trace| text::shortened(trace, TRACE_CHARACTERS)),
         ..TestResult::default()
     }
-}
-
-fn message(trace: &str) -> Option<String> {
-    let trace = Trace::parse(trace);
-    let thrown = trace.exceptions.first()?;
-    // A wrapper, such as ExceptionInInitializerError, often has no message of its own.
-    let telling = Some(thrown).filter(|thrown| !thrown.message.is_empty());
-    let telling = telling.or(trace.root())?;
-    let message = match (telling.simple_kind(), telling.message) {
-        (kind, "") => kind.to_owned(),
-        (kind, message) if kind.is_empty() || telling.is_assertion() => message.to_owned(),
-        (kind, message) => format!("{kind}: {message}"),
-    };
-    Some(text::one_line(&message, MESSAGE_WIDTH))
 }

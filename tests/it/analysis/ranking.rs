@@ -56,7 +56,7 @@ fn ties_are_shown_as_ties() {
         (&report["lines"][4]["rank"], &report["lines"][4]["tied"]),
         (&json!(2), &json!(4))
     );
-    assert_holds(shop.summary(&options), "2=");
+    assert_holds(shop.summary(&options), "tied with 3 other lines");
     assert_holds(shop.summary(&options), "and 3 more lines tied at rank 2");
 }
 

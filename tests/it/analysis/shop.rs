@@ -159,12 +159,14 @@ impl Shop {
 
     #[track_caller]
     pub fn summary(&self, options: &[&str]) -> String {
-        support::stdout_with(
+        let summary = support::stdout_with(
             0,
             support::faultline(self.path())
                 .args(["analyze", SPECTRUM])
                 .args(options),
-        )
+        );
+        // Without the name of its temporary folder, one shop's summary can be compared with another's.
+        summary.replace(&*self.path().file_name().unwrap().to_string_lossy(), "shop")
     }
 
     #[track_caller]
