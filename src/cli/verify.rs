@@ -87,6 +87,7 @@ impl Ended<'_> {
                 executions,
                 guess: suspects.iter().map(chance).collect(),
                 files: files.collect(),
+                sources: &subject.sources,
                 unreadable: versions.unreadable,
             },
             failing,

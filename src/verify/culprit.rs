@@ -7,7 +7,7 @@ use base64::Engine;
 use super::change::PieceSet;
 use super::clock::Step;
 use super::failure::Ending;
-use super::jvm::Values;
+use super::jvm::{Observation, Values};
 use super::rebuild::Version;
 use super::rebuild::classes::{self, AlteredMethod};
 use super::suspects::{Suspects, own_pieces};
@@ -21,6 +21,7 @@ use crate::secrets;
 const SHARE_OF_BUDGET: f64 = 0.25;
 /// They run in batches of about this many seconds, so that what was measured is kept when the time is up.
 const BATCH_SECONDS: f64 = 0.5;
+const SHORT_VALUE: usize = 50;
 const MAX_PATCH_BYTES: usize = 4 << 20;
 
 impl Trials<'_> {
@@ -54,7 +55,7 @@ impl Trials<'_> {
 
     /// Runs passing tests with and without the culprit. What is known by then stays when it is stopped.
     pub fn measure(&mut self, culprit: &mut Culprit, version: &Version) -> Step<()> {
-        let control = version.control();
+        let control = self.rebuilder.control(version);
         let altered = self.altered_methods(&control, version)?;
         let tests = &self.build.spectrum.tests;
         let passed = || (0..tests.len()).filter(|&test| tests[test].outcome == Outcome::Passed);
@@ -222,35 +223,40 @@ fn effect(test: usize, with: &Trial, without: &Trial) -> Effect {
 }
 
 fn difference(with: &Values, without: &Values) -> Option<Difference> {
-    const CONTEXT: usize = 30;
     let (with, without) = with
         .first
         .iter()
         .zip(&without.first)
         .find(|pair| pair.0 != pair.1)?;
-    let shared = with
-        .value
-        .chars()
-        .zip(without.value.chars())
-        .take_while(|pair| pair.0 == pair.1)
-        .count();
-    // Long values are shown from just before they part.
-    let skipped = if shared > 2 * CONTEXT {
-        shared - CONTEXT
-    } else {
-        0
+    let pairs = with.value.char_indices().zip(without.value.chars());
+    let shared = pairs
+        .take_while(|pair| pair.0.1 == pair.1)
+        .last()
+        .map_or(0, |pair| pair.0.0 + pair.1.len_utf8());
+    let is_long = with.value.len().max(without.value.len()) > SHORT_VALUE;
+    // Of a long value, only the field or the words where the two part are shown.
+    let start = with.value[..shared]
+        .rfind(['[', ' '])
+        .filter(|_| is_long)
+        .map_or(0, |at| at + 1);
+    let phrase = |seen: &Observation| {
+        let end = seen.value[shared..]
+            .find(", ")
+            .filter(|_| is_long)
+            .map_or(seen.value.len(), |at| shared + at);
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        let part = [
+            cut(start > 0),
+            &seen.value[start..end],
+            cut(end < seen.value.len()),
+        ]
+        .concat();
+        crate::text::one_line(&format!("{} {part}", seen.event), 2 * SHORT_VALUE)
     };
-    let phrase = |event: &str, value: &str| {
-        let rest: String = (skipped > 0)
-            .then_some('…')
-            .into_iter()
-            .chain(value.chars().skip(skipped))
-            .collect();
-        crate::text::one_line(&format!("{event} {rest}"), 4 * CONTEXT)
-    };
-    (with.method == without.method).then(|| Difference {
-        method: with.method.clone(),
-        with: phrase(&with.event, &with.value),
-        without: phrase(&without.event, &without.value),
+    let (phrases, method) = ((phrase(with), phrase(without)), with.method.clone());
+    (with.method == without.method && phrases.0 != phrases.1).then_some(Difference {
+        method,
+        with: phrases.0,
+        without: phrases.1,
     })
 }

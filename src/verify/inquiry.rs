@@ -10,6 +10,7 @@ use super::suspects::{Suspects, own_pieces};
 use super::trials::{Plan, Trial, Trials};
 use super::undo::{Found, Undoing};
 use crate::data::experiment::{Condition, Experiment, Explanation, Obstacle};
+use crate::data::trace::Trace;
 
 pub struct Inquiry<'t, 'a> {
     pub trials: &'t mut Trials<'a>,
@@ -39,6 +40,16 @@ impl Inquiry<'_, '_> {
             .site
             .clock
             .afford(self.trials.build.seconds(&[self.test]))?;
+        let trace = self.trials.build.spectrum.tests[self.test].trace.as_deref();
+        // Re-runs go without the recording, so such a test would pass and be taken for flaky.
+        if Trace::parse(trace.unwrap_or_default())
+            .root()
+            .and_then(|root| root.frames.first())
+            .is_some_and(|frame| frame.class.starts_with("sun.faultline."))
+        {
+            let message = "the exception was thrown in faultline's own agent".to_owned();
+            return Err(Obstacle::NotReproduced { message });
+        }
         let launch = self.trials.launch(self.test).ok_or(Obstacle::NoLaunch)?;
         if !launch.uses_modules() {
             match self.attempt() {
@@ -122,7 +133,7 @@ impl Inquiry<'_, '_> {
             Found::Culprit { cause, version } => {
                 let (with, without) = (
                     Side {
-                        version: &version.control(),
+                        version: &trials.rebuilder.control(&version),
                         after: &[],
                     },
                     Side {

@@ -5,9 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::data::experiment::Place;
 use crate::data::{Outcome, Spectrum};
 use crate::record::Execution;
+use crate::repo::Sources;
 
 /// A deletion is taken to be run with the executable lines this near it.
 const NEAR: u32 = 3;
+const MAX_READ_FILES: usize = 500;
 
 pub struct RedBuild<'a> {
     pub spectrum: &'a Spectrum,
@@ -17,6 +19,7 @@ pub struct RedBuild<'a> {
     pub guess: FxHashMap<u32, f64>,
     /// The program's file at each changed path of the repository.
     pub files: FxHashMap<String, u32>,
+    pub sources: &'a Sources,
     /// The changed paths whose old content is not to be had, such as submodules.
     pub unreadable: Vec<String>,
 }
@@ -28,6 +31,31 @@ impl RedBuild<'_> {
             .iter()
             .filter_map(|&test| self.spectrum.tests[test].seconds)
             .sum()
+    }
+
+    /// The text of the lines that a test ran.
+    pub fn text_run_by(&self, test: usize) -> String {
+        let program = &self.spectrum.program;
+        let lines: Vec<_> = (self.spectrum.tests[test].coverage.lines().iter())
+            .map(|&line| &program.lines[line as usize])
+            .collect();
+        let mut text = String::new();
+        for lines in lines
+            .chunk_by(|one, other| one.file == other.file)
+            .take(MAX_READ_FILES)
+        {
+            let path = self.sources.locate(&program.files[lines[0].file as usize]);
+            let source = path
+                .and_then(|path| self.sources.read(&path))
+                .unwrap_or_default();
+            let source: Vec<_> = source.split_inclusive('\n').collect();
+            text.extend(
+                lines
+                    .iter()
+                    .filter_map(|line| source.get((line.number as usize).checked_sub(1)?).copied()),
+            );
+        }
+        text
     }
 
     /// The program's file with this package path.

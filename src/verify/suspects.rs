@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::RedBuild;
 use super::change::text::{self, Syntax};
-use super::change::{PieceSet, Pieces, stem};
+use super::change::{Piece, PieceSet, Pieces, stem};
 use super::rebuild::Rebuilder;
 use crate::data::trace::Trace;
 use crate::repo::{is_code, is_test_path};
@@ -40,6 +40,7 @@ impl Suspects {
             .collect();
         let frames = Trace::parse(trace);
         let (own, pinned) = own_pieces(test, build, pieces);
+        let run = build.text_run_by(test);
         let mut weights = Vec::new();
         for (file, versions) in pieces.files.iter().enumerate() {
             let path = versions.path();
@@ -69,7 +70,16 @@ impl Suspects {
                     }
                     () if !lines.is_empty() && !described.only_deletes() => 0.01,
                     () if is_test_path(path) && !is_on_stack && !own.contains(&piece) => 0.03,
-                    // A constant, an annotation or a signature, which lies on no line that runs.
+                    // From here on it is a constant, an annotation or a signature, which lies on no line that runs.
+                    () if is_declared_anew(described)
+                        && described
+                            .name
+                            .as_ref()
+                            .is_some_and(|name| text::has_word(run.as_bytes(), name)) =>
+                    {
+                        2.0
+                    }
+                    () if described.only_adds() && !described.declares.is_empty() => 0.25,
                     () if file_ran || is_on_stack => 0.7,
                     () => 0.4,
                 };
@@ -128,6 +138,14 @@ impl Suspects {
         }
         hunks
     }
+}
+
+/// Whether both sides declare the same name, as when a constant gets another value.
+fn is_declared_anew(piece: &Piece) -> bool {
+    piece
+        .name
+        .as_ref()
+        .is_some_and(|name| piece.old_words.contains(name))
 }
 
 /// The pieces in a test's own source, and those of them that add the test.

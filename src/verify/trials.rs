@@ -81,6 +81,8 @@ pub struct Trials<'a> {
     pub hidden: Overlay,
     /// How long the test in hand took to run unchanged, once that is known.
     control_seconds: Option<f64>,
+    /// The longest that a trial took in a JVM that had run nothing yet.
+    cold_seconds: f64,
     in_hand: usize,
     pub experiments: Vec<Experiment>,
     pub count: usize,
@@ -135,6 +137,7 @@ impl<'a> Trials<'a> {
             clears_temporary: false,
             hidden: Overlay::new(),
             control_seconds: None,
+            cold_seconds: 0.0,
             in_hand: 0,
             experiments: Vec::new(),
             count: 0,
@@ -276,6 +279,7 @@ impl<'a> Trials<'a> {
             false => self.spare.take_if(|spare| spare.0 == digest),
         };
         let keeps_classes = plan.jvm == Jvm::Unreloaded && is_warm && running.is_some();
+        let (start, is_cold) = (Instant::now(), !is_warm || running.is_none());
         let mut runner = match running {
             Some(running) => running.1,
             None => Runner::start(launch, is_warm, &self.scratch, self.site)?,
@@ -295,6 +299,12 @@ impl<'a> Trials<'a> {
             .map(|control| control * classes + self.build.seconds(tests));
         let patience =
             expected.map_or(f64::INFINITY, |expected| PATIENCE.0 + PATIENCE.1 * expected);
+        let patience = patience
+            + if is_cold {
+                PATIENCE.1 * self.cold_seconds
+            } else {
+                0.0
+            };
         let answer = runner.run(
             &selections,
             plan.watched,
@@ -302,6 +312,9 @@ impl<'a> Trials<'a> {
             patience,
             self.site,
         )?;
+        if is_cold && answer.is_some() {
+            self.cold_seconds = self.cold_seconds.max(start.elapsed().as_secs_f64());
+        }
         // A test that timed out may have left its thread spinning.
         let timed_out = |answer: &Answer| {
             let mut traces = answer

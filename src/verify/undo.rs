@@ -235,6 +235,8 @@ impl<'t, 'a> Undoing<'t, 'a> {
 
     fn run(&mut self, version: &Version) -> Step<Trial> {
         let trial = self.trials.run(version, &[self.test], Plan::default())?;
+        self.trials.rebuilder.is_tool_trusted |=
+            version.needs_tool && trial.of(self.test).reproduces();
         self.tried.insert(version.clone(), trial.of(self.test));
         self.refused = self.refused.take().or(trial.refused.as_deref().map(quoted));
         Ok(trial)
@@ -243,6 +245,10 @@ impl<'t, 'a> Undoing<'t, 'a> {
     /// A version that compiles, with these pieces undone and as few others as we can find.
     fn compilable(&mut self, pieces: &PieceSet) -> Step<Option<Version>> {
         let mut undone = pieces - &self.suspects.pinned;
+        // A failed compilation by the build tool costs seconds, so the plain needs are met beforehand.
+        if self.trials.rebuilder.version(undone.clone()).needs_tool {
+            undone = &self.trials.pieces.with_named(undone) - &self.suspects.pinned;
+        }
         for round in 0.. {
             let version = self.trials.rebuilder.version(undone.clone());
             if round

@@ -1,5 +1,6 @@
 //! The change under test, as pieces that can be undone in any combination.
 
+mod moves;
 mod repair;
 mod split;
 #[cfg(test)]
@@ -59,7 +60,18 @@ pub struct Restored {
 }
 
 impl Pieces {
-    pub fn new(files: Vec<FileVersions>) -> Result<Self> {
+    pub fn new(mut files: Vec<FileVersions>) -> Result<Self> {
+        let is_edited_java = |file: &&mut FileVersions| {
+            file.path().ends_with(".java") && !file.old.is_empty() && !file.new.is_empty()
+        };
+        files
+            .par_iter_mut()
+            .filter(is_edited_java)
+            .for_each(|file| {
+                if let Some(reordered) = moves::in_new_order(&file.old, &file.new) {
+                    file.old = reordered;
+                }
+            });
         let by_file = files
             .par_iter()
             .map(pieces_of)

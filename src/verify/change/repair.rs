@@ -50,6 +50,42 @@ impl Pieces {
         more
     }
 
+    /// These pieces with those that they need by name: the users of what they add, and what their old text used.
+    pub fn with_named(&self, mut undone: PieceSet) -> PieceSet {
+        let is_only_in = |declarer: usize, name: &str, is_new: bool| {
+            let file = &self.files[self.all[declarer].file];
+            !text::has_word(if is_new { &file.old } else { &file.new }, name)
+        };
+        let needs = |piece: usize, other: usize| {
+            let (one, two) = (&self.all[piece], &self.all[other]);
+            let is_in_reach = one.file == two.file || !(one.is_import || two.is_import);
+            let loses = |name: &String| {
+                two.new_words.contains(name)
+                    && !two.old_words.contains(name)
+                    && is_only_in(piece, name, true)
+            };
+            let misses =
+                |name: &String| one.old_words.contains(name) && is_only_in(other, name, false);
+            // In another file, a word can be the same by chance. A member's name is less likely to be than a local's.
+            let mut added = one
+                .declares
+                .iter()
+                .filter(|name| one.file == two.file || one.name.as_ref() == Some(name));
+            is_in_reach
+                && (added.any(loses) || (one.file == two.file && two.declares.iter().any(misses)))
+        };
+        let mut waiting = Vec::from_iter(undone.iter().copied());
+        while let Some(piece) = waiting.pop() {
+            for other in 0..self.all.len() {
+                if !undone.contains(&other) && needs(piece, other) {
+                    undone.insert(other);
+                    waiting.push(other);
+                }
+            }
+        }
+        undone
+    }
+
     fn explain(&self, error: &CompileError, spot: Option<Spot>, undone: &PieceSet) -> Vec<usize> {
         let open = || (0..self.all.len()).filter(|piece| !undone.contains(piece));
         let is_here = |piece: &usize| spot.is_some_and(|spot| self.all[*piece].file == spot.0);

@@ -76,6 +76,20 @@ fn a_test_that_is_added_before_another_keeps_its_annotation() {
 }
 
 #[test]
+fn a_slip_in_a_method_that_moved_is_the_only_piece() {
+    let class =
+        |methods: [&str; 3]| format!("class A {{\nenum B {{ X;\n{}}}\n}}\n", methods.concat());
+    let (one, two) = (
+        "int f(int a) {\nreturn a;\n}\n",
+        "int f(long a) {\nreturn 2;\n}\n",
+    );
+    let (right, wrong) = ("void g() {\nh(1);\n}\n", "void g() {\nh(0);\n}\n");
+    let pieces = java(&class([one, two, right]), &class([wrong, two, one]));
+    assert_eq!(lines(&pieces), [[(4, 4)]]);
+    assert_eq!(undone(&pieces, [0]), class([right, two, one]));
+}
+
+#[test]
 fn old_lines_take_the_line_ends_of_the_checkout() {
     let pieces = Pieces::new(vec![file(
         "a.properties",

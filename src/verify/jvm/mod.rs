@@ -14,7 +14,7 @@ use anyhow::Result;
 use serde::de::DeserializeOwned;
 
 pub use javac::Javac;
-pub use runner::{Answer, Runner, Selection, Values};
+pub use runner::{Answer, Observation, Runner, Selection, Values};
 
 use super::clock::{Clock, Step, TICK};
 use crate::build::janitor::{Guarded, Janitor};

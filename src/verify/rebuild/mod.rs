@@ -31,21 +31,6 @@ pub struct Version {
     pub needs_tool: bool,
 }
 
-impl Version {
-    /// Nothing undone, but built in the same way. If that alone changes an outcome, the undoing did not.
-    pub fn control(&self) -> Self {
-        Self {
-            undone: PieceSet::new(),
-            rebuilt: if self.needs_tool {
-                BTreeSet::new()
-            } else {
-                self.rebuilt.clone()
-            },
-            needs_tool: self.needs_tool,
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Built {
     pub overlay: Overlay,
@@ -64,6 +49,8 @@ pub struct Rebuilder<'a> {
     warm: Warm,
     tool: Tool,
     built: FxHashMap<Version, Rc<Built>>,
+    /// Set once a version from the build tool has failed as the build did, which saves building a control.
+    pub is_tool_trusted: bool,
 }
 
 impl<'a> Rebuilder<'a> {
@@ -94,6 +81,7 @@ impl<'a> Rebuilder<'a> {
             site,
             routes,
             built,
+            is_tool_trusted: false,
         }
     }
 
@@ -146,6 +134,20 @@ impl<'a> Rebuilder<'a> {
             needs_tool: rebuilt.iter().any(|&file| self.needs_tool(file)),
             rebuilt,
             undone,
+        }
+    }
+
+    /// Nothing undone, but built in the same way. If that alone changes an outcome, the undoing did not.
+    pub fn control(&self, version: &Version) -> Version {
+        match version.needs_tool {
+            true => Version {
+                needs_tool: !self.is_tool_trusted,
+                ..Version::default()
+            },
+            false => Version {
+                undone: PieceSet::new(),
+                ..version.clone()
+            },
         }
     }
 

@@ -15,13 +15,13 @@ import org.junit.runner.notification.RunListener;
 final class JUnit4Tests extends RunListener {
     private final Map<String, Selection> byName = new HashMap<>();
     private final Set<Description> unpassed = new HashSet<>();
-    /** Stands for the class's set-up and tear-down. */
+    /** Stands for the class's set-up and tear-down, or for the test that JUnit makes up when it cannot load the class. */
     private Selection whole;
 
     static void run(Class<?> type, List<Selection> tests) {
         JUnit4Tests listener = new JUnit4Tests();
         for (Selection test : tests) {
-            if (test.key.endsWith(")")) {
+            if (test.key.endsWith(")") && !"initializationError".equals(test.name)) {
                 listener.byName.put(test.key, test);
             } else {
                 listener.whole = test;

@@ -18,8 +18,11 @@ final class PlatformTests implements TestExecutionListener {
         PlatformTests listener = new PlatformTests();
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
         for (Selection test : tests) {
+            // JUnit 4 makes this test up when it cannot load a class, so it stands for the class.
+            String id = test.key.replaceFirst("/\\[test:initializationError.*", "");
             listener.byId.put(test.key, test);
-            request.selectors(DiscoverySelectors.selectUniqueId(test.key));
+            listener.byId.put(id, test);
+            request.selectors(DiscoverySelectors.selectUniqueId(id));
         }
         if (oneAtATime) {
             request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
