@@ -76,10 +76,15 @@ def write_build_files(subject: Subject, project: Path) -> None:
     (project / ".gitignore").write_text("target/\nbuild/\n.gradle/\n")
 
 
-def commit(project: Path) -> None:
+def git(project: Path, *words: str | Path) -> str:
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
-    for command in (["init"], ["add", "--all"], ["commit", "--message", "Add the library"]):
-        subprocess.run(["git", *identity, *command], cwd=project, check=True, capture_output=True)
+    done = subprocess.run(["git", *identity, *words], cwd=project, check=True, capture_output=True)
+    return done.stdout.decode(errors="replace")
+
+
+def commit(project: Path, message: str = "Add the library") -> None:
+    for command in (["init"], ["add", "--all"], ["commit", "--allow-empty", "--message", message]):
+        git(project, *command)
 
 
 def prepare(subject: Subject, work: Path, red: bool) -> Path:
