@@ -57,7 +57,9 @@ BUILDS = (
         "change",
         edit("BeanProcessor.java", "getParameterTypes().length != 1", "getParameterTypes().length == 1"),
     ),
-    dbutils("slip-4", "change", edit("BeanProcessor.java", "return retval;", "return resultSet.getObject(index);")),
+    dbutils(
+        "slip-4", "change", edit("AbstractListHandler.java", "return rows;", "return rows.isEmpty() ? null : rows;")
+    ),
     # The newer release sorts each class's members, so what undoing these takes is spread over their files.
     dbutils(
         "renamed-code",
