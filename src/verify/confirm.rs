@@ -113,7 +113,13 @@ impl Trials<'_> {
     }
 
     /// Checks that `test` never passes in the `old` version, and finds the `others` that fail there as in the build.
-    pub fn repeat_older(&mut self, test: usize, others: &[usize], old: &Version) -> Step<Standing> {
+    pub fn repeat_older(
+        &mut self,
+        test: usize,
+        others: &[usize],
+        old: &Version,
+        is_new_test: bool,
+    ) -> Step<Standing> {
         let mut group = self.affordable(test, others, OLDER_RUNS);
         self.prepare_fresh(old, test)?;
         // Alone, since a test that another one pollutes fails in any version.
@@ -121,7 +127,9 @@ impl Trials<'_> {
             let unchanged = self.run(&Version::default(), &[other], Plan::default())?;
             let without = self.run(old, &[other], Plan::default())?;
             if unchanged.of(other).reproduces()
-                && unchanged.of(other) == without.of(other)
+                && without
+                    .of(other)
+                    .is_older_than(unchanged.of(other), is_new_test)
                 && without.refused.is_none()
             {
                 group.push(other);

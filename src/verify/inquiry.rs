@@ -179,7 +179,9 @@ impl Inquiry<'_, '_> {
             .iter()
             .map(|known| known.failed)
             .sum::<usize>();
-        let standing = self.trials.repeat_older(self.test, &others, old)?;
+        let standing = self
+            .trials
+            .repeat_older(self.test, &others, old, is_new_test)?;
         let runs = self
             .trials
             .experiments

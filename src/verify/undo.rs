@@ -14,8 +14,8 @@ use super::trials::{Plan, Trial, Trials};
 use crate::data::experiment::Obstacle;
 use crate::repo::is_test_path;
 
-/// The likeliest hunks are undone one by one for this many seconds, before the whole change is.
-const QUICK_SECONDS: f64 = 1.5;
+/// The likeliest hunks are undone one by one before any bulk: at least so many, and more for so many seconds.
+const QUICK: (usize, f64) = (3, 1.0);
 /// How often a version may be compiled again with more undone: by the warm compiler, and by the build tool.
 const REPAIRS: (usize, usize) = (16, 3);
 
@@ -51,86 +51,69 @@ impl<'t, 'a> Undoing<'t, 'a> {
 
     /// `known` has the causes of other tests, and `control` is how the unchanged test ended.
     pub fn search(&mut self, known: &[PieceSet], control: Ending) -> Step<Found> {
-        let pieces = self.trials.pieces;
+        let (pieces, suspects) = (self.trials.pieces, &self.suspects);
         let with = |keep: &dyn Fn(usize) -> bool| -> PieceSet {
             (0..pieces.all.len()).filter(|&piece| keep(piece)).collect()
         };
-        let production =
-            with(&|piece| !is_test_path(pieces.path(piece)) && !self.suspects.own.contains(&piece));
+        let warm = with(&|piece| !self.trials.rebuilder.needs_tool(pieces.all[piece].file));
+        // The test's own edits come last: undoing a new assertion would hide the fault that it found.
+        let others = with(&|piece| !suspects.own.contains(&piece));
+        let production = &others & &with(&|piece| !is_test_path(pieces.path(piece)));
         // A new test keeps its helpers and data, and is tried against the old production code.
-        let everything = if self.suspects.is_new_test() {
+        let is_new_test = suspects.is_new_test();
+        let everything = if is_new_test {
             production.clone()
         } else {
             with(&|_| true)
         };
-        let warm = with(&|piece| !self.trials.rebuilder.needs_tool(pieces.all[piece].file));
-        // The test's own edits come last: undoing a new assertion would hide the fault that it found.
-        let others = &with(&|_| true) - &self.suspects.own;
-        let mut singles = self.suspects.hunks(&others, pieces);
-        singles.retain(|hunk| self.suspects.is_plausible(hunk));
+        let mut singles = suspects.hunks(&others, pieces);
+        singles.retain(|hunk| suspects.is_plausible(hunk));
+        let own = suspects.hunks(&(&suspects.own - &suspects.pinned), pieces);
 
-        let start = Instant::now();
-        let first_is_slow = singles.first().filter(|hunk| !hunk.is_subset(&warm));
-        let quick = singles.iter().filter(|hunk| hunk.is_subset(&warm));
-        for (at, hunk) in known.iter().chain(quick).enumerate() {
-            if at >= known.len() + 3 && start.elapsed().as_secs_f64() > QUICK_SECONDS {
-                break;
-            }
-            if self.passes(hunk)? {
-                return self.narrowed(hunk);
-            }
+        let quick = known
+            .iter()
+            .chain(singles.iter().filter(|hunk| hunk.is_subset(&warm)));
+        if let Some(found) = self.one_by_one(quick, known.len() + QUICK.0, QUICK.1)? {
+            return Ok(found);
         }
+        let plausible: PieceSet = singles.iter().flatten().copied().collect();
+        let slow_favourite = singles.first().filter(|hunk| !hunk.is_subset(&warm));
         let wholes = [
+            &(&production & &warm) & &plausible,
             &production & &warm,
             &everything & &warm,
-            first_is_slow.cloned().unwrap_or_default(),
+            slow_favourite.cloned().unwrap_or_default(),
             production,
             everything.clone(),
         ];
-        for (at, whole) in wholes.iter().enumerate() {
-            if !whole.is_empty() && self.passes(whole)? {
-                let mut hunks = self.suspects.hunks(whole, pieces);
-                // What has been undone before without effect goes last.
-                hunks
-                    .sort_by_key(|hunk| wholes[..at].iter().any(|earlier| hunk.is_subset(earlier)));
-                return self.among(&hunks);
-            }
+        if let Some(found) = self.in_bulk(&wholes)? {
+            return Ok(found);
         }
+
         let old = self.old_version(&everything)?;
-        let is_same = |trial: &Trial| {
-            trial.of(self.test) == Ending::Same
-                || (control, trial.of(self.test)) == (Ending::Alike, Ending::Alike)
-        };
-        let older = old.as_ref().is_some_and(|old| is_same(&old.1));
-        if old
-            .as_ref()
-            .is_some_and(|old| old.0.needs_tool && old.1.of(self.test) == Ending::Passed)
-            && self.trials.rebuilder.give_up_warm()
-        {
+        let ending = old.as_ref().map(|old| old.1.of(self.test));
+        if ending == Some(Ending::Passed) {
             // Only the build tool's version passes, so the warm compiler misses something in this project.
-            return self.search(known, control);
+            let retries =
+                old.is_some_and(|old| old.0.needs_tool) && self.trials.rebuilder.give_up_warm();
+            return if retries {
+                self.search(known, control)
+            } else {
+                Err(Obstacle::Inconsistent)
+            };
         }
+        let is_older = ending.is_some_and(|ending| ending.is_older_than(control, is_new_test));
         // A new test for a fix fails without the change too, even if one slip in the change is all that fails it now.
-        if !older || self.suspects.is_new_test() {
-            let own = self
-                .suspects
-                .hunks(&(&self.suspects.own - &self.suspects.pinned), pieces);
-            for hunk in singles.iter().chain(own.iter().filter(|_| !older)) {
-                let is_short_of_time =
-                    older && self.trials.site.clock.left() < self.trials.site.clock.spent();
-                if !is_short_of_time && self.passes(hunk)? {
-                    return self.narrowed(hunk);
-                }
+        if is_new_test || !is_older {
+            let rest = singles.iter().chain(own.iter().filter(|_| !is_older));
+            if let Some(found) = self.one_by_one(rest, 0, self.trials.site.clock.left() / 2.0)? {
+                return Ok(found);
             }
         }
-        let is_new_test = self.suspects.is_new_test();
         Err(match (self.refused.take(), old) {
-            (_, Some((_, trial))) if trial.of(self.test) == Ending::Passed => {
-                Obstacle::Inconsistent
-            }
             (Some(refused), _) => Obstacle::Fenced { refused },
-            (_, Some((version, trial))) if older => return Ok(Found::Older(version, trial)),
-            (_, Some((_, trial))) if trial.of(self.test) != Ending::Absent => {
+            (_, Some((version, trial))) if is_older => return Ok(Found::Older(version, trial)),
+            (_, Some(_)) if ending != Some(Ending::Absent) => {
                 Obstacle::FailsDifferently { is_new_test }
             }
             (_, None) if !is_new_test => Obstacle::CannotBuild {
@@ -138,6 +121,45 @@ impl<'t, 'a> Undoing<'t, 'a> {
             },
             _ => Obstacle::NeedsChange,
         })
+    }
+
+    /// Undoes each hunk alone: the first `fewest` in any case, and more for as many `seconds`.
+    fn one_by_one<'h>(
+        &mut self,
+        hunks: impl Iterator<Item = &'h PieceSet>,
+        fewest: usize,
+        seconds: f64,
+    ) -> Step<Option<Found>> {
+        let start = Instant::now();
+        for (_, hunk) in hunks
+            .enumerate()
+            .take_while(|hunk| hunk.0 < fewest || start.elapsed().as_secs_f64() < seconds)
+        {
+            if self.passes(hunk)? {
+                return self.narrowed(hunk).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Undoes ever larger parts of the change, and searches the first with which the test passes.
+    fn in_bulk(&mut self, wholes: &[PieceSet]) -> Step<Option<Found>> {
+        let mut cleared = PieceSet::new();
+        for whole in wholes.iter().filter(|whole| !whole.is_empty()) {
+            let Some(version) = self.compilable(whole)? else {
+                continue;
+            };
+            match self.ending(&version)? {
+                Ending::Passed => {
+                    let mut hunks = self.suspects.hunks(whole, self.trials.pieces);
+                    hunks.sort_by_key(|hunk| hunk.is_subset(&cleared));
+                    return self.among(&hunks).map(Some);
+                }
+                Ending::Same => cleared.extend(whole),
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 
     fn old_version(&mut self, everything: &PieceSet) -> Step<Option<(Version, Trial)>> {
