@@ -38,13 +38,13 @@ impl Trials<'_> {
         };
         let (companions, main): (PieceSet, PieceSet) =
             version.undone.iter().copied().partition(is_companion);
-        let by_hunk = suspects.hunks(&main, pieces).into_iter().flatten();
+        let edits = |some| pieces.edits(&suspects.hunks(some, pieces), self.build.sources);
         let patch = pieces.patch(&version.undone)?;
         let text = String::from_utf8_lossy(&patch);
         let is_safe = patch.len() <= MAX_PATCH_BYTES && secrets::mask(&text) == text;
         Ok(Culprit {
-            edits: pieces.edits(&by_hunk.collect::<Vec<_>>()),
-            companions: pieces.edits(&Vec::from_iter(companions)),
+            edits: edits(&main),
+            companions: edits(&companions),
             callees: (pieces.callees(&main).into_iter())
                 .flat_map(|piece| pieces.places(piece))
                 .collect(),

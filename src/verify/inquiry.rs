@@ -70,7 +70,7 @@ impl Inquiry<'_, '_> {
             trials.pieces,
             &trials.rebuilder,
         );
-        let likeliest = unread.ordered(&(0..trials.pieces.all.len()).collect());
+        let likeliest = unread.ordered(&trials.pieces.whole().collect());
         trials.rebuilder.warm_up(
             likeliest.iter().map(|&piece| trials.pieces.all[piece].file),
             &trials.scratch,

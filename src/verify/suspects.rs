@@ -41,7 +41,7 @@ impl Suspects {
         let frames = Trace::parse(trace);
         let (own, pinned) = own_pieces(test, build, pieces);
         let run = build.text_run_by(test);
-        let mut weights = Vec::new();
+        let mut weights = vec![0.0; pieces.all.len()];
         for (file, versions) in pieces.files.iter().enumerate() {
             let path = versions.path();
             let name = crate::text::file_name(path);
@@ -50,7 +50,10 @@ impl Suspects {
             let file_ran = build
                 .lines_of(path)
                 .any(|line| known.coverage.position(line).is_some());
-            for piece in pieces.of_file(file) {
+            let moved = pieces
+                .in_moved_code()
+                .filter(|&line| pieces.all[line].file == file);
+            for piece in pieces.of_file(file).chain(moved) {
                 let described = &pieces.all[piece];
                 let lines = build.lines_at(&pieces.places(piece), described.only_deletes());
                 let ran: Vec<_> = lines
@@ -97,7 +100,7 @@ impl Suspects {
                 // A new member does nothing until something calls it, and the call is the smaller piece.
                 let is_new_member =
                     described.only_adds() && !described.declares.is_empty() && is_code(path);
-                weights.push(hinted * if is_new_member { 0.5 } else { 1.0 });
+                weights[piece] = hinted * if is_new_member { 0.5 } else { 1.0 };
             }
         }
         Self {

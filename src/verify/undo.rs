@@ -18,6 +18,8 @@ use crate::repo::is_test_path;
 const QUICK: (usize, f64) = (3, 1.0);
 /// How often a version may be compiled again with more undone: by the warm compiler, and by the build tool.
 const REPAIRS: (usize, usize) = (16, 3);
+/// How many edited lines of moved code are tried. The build tool is too slow for more than one.
+const MOVED_LINES: usize = 20;
 
 pub struct Undoing<'t, 'a> {
     pub trials: &'t mut Trials<'a>,
@@ -53,7 +55,7 @@ impl<'t, 'a> Undoing<'t, 'a> {
     pub fn search(&mut self, known: &[PieceSet], control: Ending) -> Step<Found> {
         let (pieces, suspects) = (self.trials.pieces, &self.suspects);
         let with = |keep: &dyn Fn(usize) -> bool| -> PieceSet {
-            (0..pieces.all.len()).filter(|&piece| keep(piece)).collect()
+            pieces.whole().filter(|&piece| keep(piece)).collect()
         };
         let warm = with(&|piece| !self.trials.rebuilder.needs_tool(pieces.all[piece].file));
         // The test's own edits come last: undoing a new assertion would hide the fault that it found.
@@ -70,6 +72,13 @@ impl<'t, 'a> Undoing<'t, 'a> {
         singles.retain(|hunk| suspects.is_plausible(hunk));
         let own = suspects.hunks(&(&suspects.own - &suspects.pinned), pieces);
 
+        // A line of moved code that is known to be a cause is tried with the rest of its kind.
+        let known: Vec<_> = known
+            .iter()
+            .filter(|cause| cause.iter().all(|piece| pieces.whole().contains(piece)))
+            .cloned()
+            .collect();
+        let known = &known[..];
         let quick = known
             .iter()
             .chain(singles.iter().filter(|hunk| hunk.is_subset(&warm)));
@@ -103,6 +112,11 @@ impl<'t, 'a> Undoing<'t, 'a> {
             };
         }
         let is_older = ending.is_some_and(|ending| ending.is_older_than(control, is_new_test));
+        if (is_new_test || !is_older)
+            && let Some(found) = self.in_moved_code(&everything)?
+        {
+            return Ok(found);
+        }
         // A new test for a fix fails without the change too, even if one slip in the change is all that fails it now.
         if is_new_test || !is_older {
             let rest = singles.iter().chain(own.iter().filter(|_| !is_older));
@@ -181,6 +195,10 @@ impl<'t, 'a> Undoing<'t, 'a> {
     /// The test passes with these hunks undone. Finds the statements among them that it takes.
     fn narrowed(&mut self, hunks: &PieceSet) -> Step<Found> {
         let whole = self.compilable(hunks)?.ok_or(Obstacle::Inconsistent)?;
+        let with_callees = &whole.undone | &self.trials.pieces.callees(&whole.undone);
+        if let Some(found) = self.in_moved_code(&with_callees)? {
+            return Ok(found);
+        }
         // The cause may be among the pieces that the compiler asked for.
         let mut pieces = self.suspects.ordered(&whole.undone);
         pieces.sort_by_key(|&piece| self.trials.pieces.all[piece].is_import);
@@ -219,6 +237,37 @@ impl<'t, 'a> Undoing<'t, 'a> {
             }
         }
         self.with_own_callees(best.0, best.1)
+    }
+
+    /// Gives each line inside these pieces that was edited as it moved there its former text.
+    fn in_moved_code(&mut self, around: &PieceSet) -> Step<Option<Found>> {
+        let pieces = self.trials.pieces;
+        let lines = pieces.in_moved_code().filter(|&line| {
+            around
+                .iter()
+                .any(|&piece| pieces.all[piece].holds(&pieces.all[line]))
+                && self.suspects.is_plausible(&PieceSet::from([line]))
+        });
+        for line in self
+            .suspects
+            .ordered(&lines.collect())
+            .into_iter()
+            .take(MOVED_LINES)
+        {
+            let version = self.trials.rebuilder.version(PieceSet::from([line]));
+            if self.trials.build(&version)?.errors.is_empty()
+                && self.ending(&version)? == Ending::Passed
+            {
+                return Ok(Some(Found::Culprit {
+                    cause: version.undone.clone(),
+                    version,
+                }));
+            }
+            if version.needs_tool {
+                break;
+            }
+        }
+        Ok(None)
     }
 
     /// Undoing a call is enough where the slip is in the new method that it calls, so a method that exists only for

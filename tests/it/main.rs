@@ -7,5 +7,6 @@ mod imports;
 mod layers;
 mod model;
 mod papers;
+mod proof;
 mod secrets;
 pub mod support;

@@ -1,7 +1,9 @@
 //! The change under test, as pieces that can be undone in any combination.
 
-mod moves;
+mod moved;
+mod reorder;
 mod repair;
+mod show;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -18,20 +20,18 @@ pub use repair::CompileError;
 
 use self::split::Span;
 use self::text::{Row, Syntax};
-use crate::data::experiment::{Edit, FileEdit, Place};
+use crate::data::experiment::{FileEdit, Place};
 use crate::repo::{FileVersions, is_test_path};
-use crate::secrets;
-
-const SHOWN_LINES: usize = 40;
-const SHOWN_WIDTH: usize = 300;
 
 /// Indexes into [`Pieces::all`].
 pub type PieceSet = BTreeSet<usize>;
 
 pub struct Pieces {
     pub files: Vec<FileVersions>,
-    /// By file, and then by their first line.
+    /// Those that make up the change, by file and then by line. After them come the edited lines of moved code, which
+    /// lie inside other pieces and so are only ever undone alone.
     pub all: Vec<Piece>,
+    first_moved: usize,
 }
 
 /// A statement, a line or a whole file that the change added, deleted or altered.
@@ -43,6 +43,8 @@ pub struct Piece {
     /// In lines, counted from 0. Empty if `whole_file` is set.
     spans: Vec<Span>,
     whole_file: Option<FileEdit>,
+    /// For a line of moved code, the old text, which is not at this place in the old file.
+    former: Option<Vec<u8>>,
     pub is_import: bool,
     pub old_words: FxHashSet<String>,
     pub new_words: FxHashSet<String>,
@@ -68,7 +70,7 @@ impl Pieces {
             .par_iter_mut()
             .filter(is_edited_java)
             .for_each(|file| {
-                if let Some(reordered) = moves::in_new_order(&file.old, &file.new) {
+                if let Some(reordered) = reorder::in_new_order(&file.old, &file.new) {
                     file.old = reordered;
                 }
             });
@@ -85,7 +87,24 @@ impl Pieces {
                 ..piece
             }));
         }
-        Ok(Self { files, all })
+        let first_moved = all.len();
+        let hunks = all.last().map_or(0, |piece| piece.hunk + 1)..;
+        let moved = moved::edited_lines(&files, &all).into_iter().zip(hunks);
+        all.extend(moved.map(|(piece, hunk)| Piece { hunk, ..piece }));
+        Ok(Self {
+            files,
+            all,
+            first_moved,
+        })
+    }
+
+    /// Undoing all of these gives the old version.
+    pub fn whole(&self) -> Range<usize> {
+        0..self.first_moved
+    }
+
+    pub fn in_moved_code(&self) -> Range<usize> {
+        self.first_moved..self.all.len()
     }
 
     pub fn path(&self, piece: usize) -> &str {
@@ -93,8 +112,9 @@ impl Pieces {
     }
 
     pub fn of_file(&self, file: usize) -> Range<usize> {
-        let start = self.all.partition_point(|piece| piece.file < file);
-        start..self.all.partition_point(|piece| piece.file <= file)
+        let whole = &self.all[self.whole()];
+        whole.partition_point(|piece| piece.file < file)
+            ..whole.partition_point(|piece| piece.file <= file)
     }
 
     pub fn files_of(&self, pieces: &PieceSet) -> BTreeSet<usize> {
@@ -106,7 +126,7 @@ impl Pieces {
         let mut reached = callers.clone();
         let mut waiting = Vec::from_iter(callers.iter().copied());
         while let Some(caller) = waiting.pop().map(|caller| &self.all[caller]) {
-            for (index, piece) in self.all.iter().enumerate() {
+            for (index, piece) in self.all[self.whole()].iter().enumerate() {
                 let is_member =
                     piece.only_adds() && !piece.is_import && !is_test_path(self.path(index));
                 let is_called = |name: &String| {
@@ -123,8 +143,11 @@ impl Pieces {
 
     /// The spans of a file's undone pieces, in order.
     fn undone_spans(&self, file: usize, undone: &PieceSet) -> Vec<&Span> {
-        let pieces = undone.range(self.of_file(file));
-        let mut spans: Vec<_> = pieces.flat_map(|&piece| &self.all[piece].spans).collect();
+        let pieces = undone
+            .iter()
+            .map(|&piece| &self.all[piece])
+            .filter(|piece| piece.file == file);
+        let mut spans: Vec<_> = pieces.flat_map(|piece| &piece.spans).collect();
         spans.sort_by_key(|span| (span.new.start, span.new.end, span.old.start));
         spans
     }
@@ -145,9 +168,13 @@ impl Pieces {
                 None => {}
             }
         }
-        let (old, new) = (text::lines(&versions.old), text::lines(&versions.new));
+        let former = undone
+            .iter()
+            .find_map(|&piece| self.all[piece].former.as_ref());
+        let old_text = former.unwrap_or(&versions.old);
+        let (old, new) = (text::lines(old_text), text::lines(&versions.new));
         // Git may store line feeds for a file that is checked out with carriage returns.
-        let adds_returns = versions.new.contains(&b'\r') && !versions.old.contains(&b'\r');
+        let adds_returns = versions.new.contains(&b'\r') && !old_text.contains(&b'\r');
         let line_break: &[u8] = if adds_returns { b"\r\n" } else { b"\n" };
         let mut bytes = Vec::with_capacity(versions.new.len());
         let mut push = |lines: &[&[u8]], is_old: bool| {
@@ -189,68 +216,6 @@ impl Pieces {
                 .collect(),
         }
     }
-
-    /// The pieces as a reader is shown them, in the order given. Neighbours are joined.
-    pub fn edits(&self, pieces: &[usize]) -> Vec<Edit> {
-        let mut edits: Vec<Edit> = Vec::new();
-        for &index in pieces {
-            let piece = &self.all[index];
-            let versions = &self.files[piece.file];
-            let (old, new) = (text::lines(&versions.old), text::lines(&versions.new));
-            let whole = match piece.whole_file {
-                Some(FileEdit::Added | FileEdit::Deleted) if !versions.is_binary() => {
-                    (old.len(), new.len())
-                }
-                _ => (0, 0),
-            };
-            let whole = piece.whole_file.iter().map(|_| Span {
-                old: 0..whole.0,
-                new: 0..whole.1,
-            });
-            for (span, place) in whole.chain(piece.spans.clone()).zip(self.places(index)) {
-                let edit = Edit {
-                    place,
-                    removed: shown(&old[span.old]),
-                    added: shown(&new[span.new]),
-                    whole_file: piece.whole_file.clone(),
-                };
-                match edits.last_mut().filter(|last| follows(last, &edit)) {
-                    Some(last) => {
-                        last.place.end = last
-                            .place
-                            .end
-                            .max(edit.place.end - u32::from(edit.added.is_empty()));
-                        last.removed.extend(edit.removed);
-                        last.added.extend(edit.added);
-                    }
-                    None => edits.push(edit),
-                }
-            }
-        }
-        edits
-    }
-
-    /// What `git apply` takes to undo the pieces.
-    pub fn patch(&self, undone: &PieceSet) -> Result<Vec<u8>> {
-        let patch = |file: usize| {
-            let Restored { path, bytes } = self.restore(file, undone);
-            let tested = &self.files[file];
-            let undoing = FileVersions {
-                old_path: tested.new_path.clone(),
-                old: tested.new.clone(),
-                new_path: path,
-                new: bytes,
-                ..FileVersions::default()
-            };
-            undoing.patch()
-        };
-        Ok(self
-            .files_of(undone)
-            .into_iter()
-            .map(patch)
-            .collect::<Result<Vec<_>>>()?
-            .concat())
-    }
 }
 
 impl Piece {
@@ -265,31 +230,15 @@ impl Piece {
         !self.spans.is_empty() && self.spans.iter().all(|span| span.new.is_empty())
     }
 
+    pub fn holds(&self, line: &Self) -> bool {
+        self.file == line.file && line.spans.iter().any(|span| self.touches(&span.new))
+    }
+
     /// Whether it lies in part on these lines of the tested version, counted from 0.
     pub fn touches(&self, lines: &Range<usize>) -> bool {
         let touches = |span: &Span| span.new.start < lines.end && lines.start < span.new.end;
         self.whole_file.is_some() || self.spans.iter().any(touches)
     }
-}
-
-fn follows(last: &Edit, next: &Edit) -> bool {
-    let after_last = last.place.end + u32::from(!last.added.is_empty());
-    let is_lines = last.whole_file.is_none() && next.whole_file.is_none();
-    is_lines && last.place.file == next.place.file && after_last == next.place.line
-}
-
-fn shown(lines: &[&[u8]]) -> Vec<String> {
-    let show = |line: &&[u8]| {
-        let masked = secrets::mask(String::from_utf8_lossy(line).trim_end()).into_owned();
-        crate::text::shortened(&masked, SHOWN_WIDTH)
-    };
-    let cut = (lines.len() > SHOWN_LINES).then(|| "…".to_owned());
-    lines
-        .iter()
-        .take(SHOWN_LINES)
-        .map(show)
-        .chain(cut)
-        .collect()
 }
 
 fn pieces_of(file: &FileVersions) -> Result<Vec<Piece>> {

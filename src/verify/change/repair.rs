@@ -76,7 +76,7 @@ impl Pieces {
         };
         let mut waiting = Vec::from_iter(undone.iter().copied());
         while let Some(piece) = waiting.pop() {
-            for other in 0..self.all.len() {
+            for other in self.whole() {
                 if !undone.contains(&other) && needs(piece, other) {
                     undone.insert(other);
                     waiting.push(other);
@@ -87,7 +87,7 @@ impl Pieces {
     }
 
     fn explain(&self, error: &CompileError, spot: Option<Spot>, undone: &PieceSet) -> Vec<usize> {
-        let open = || (0..self.all.len()).filter(|piece| !undone.contains(piece));
+        let open = || self.whole().filter(|piece| !undone.contains(piece));
         let is_here = |piece: &usize| spot.is_some_and(|spot| self.all[*piece].file == spot.0);
         let named: Vec<_> = text::words(subject(&error.message).as_bytes())
             .map(String::from_utf8_lossy)

@@ -8,7 +8,7 @@ use super::text::{Row, Syntax};
 use crate::repo;
 
 /// Rows with less than this share of their tokens in common are no versions of each other.
-const ALIKE: f32 = 0.5;
+pub const ALIKE: f32 = 0.5;
 /// Pairing rows takes the product of the two sides' lengths, so a larger hunk stays whole.
 const MAX_PAIRS: usize = 250_000;
 
@@ -138,7 +138,7 @@ fn paired(hunk: &Span, old: &[Row], new: &[Row]) -> Vec<Span> {
     cuts.windows(2).map(span).collect()
 }
 
-fn likeness(one: &Row, other: &Row) -> f32 {
+pub fn likeness(one: &Row, other: &Row) -> f32 {
     // Punctuation is in every row, and a very long row would take quadratic time.
     let words = |row: &'_ Row| -> Vec<Vec<u8>> {
         let words = row
@@ -168,7 +168,10 @@ fn statements(span: Span, old: &[Row], new: &[Row], syntax: Syntax) -> Vec<Span>
         (old, span.old.clone())
     };
     let (mut spans, mut start, mut depth) = (Vec::new(), range.start, 0);
+    // After it has closed a block that began before it, no part of it stands alone.
+    let mut has_left = false;
     for at in range.clone() {
+        has_left |= syntax.is_code() && depth <= 0 && rows[at].tokens[0] == b"}";
         depth += rows[at].depth_change();
         let ends = match syntax {
             Syntax::Java => rows[at].ends_with(b";}"),
@@ -181,7 +184,7 @@ fn statements(span: Span, old: &[Row], new: &[Row], syntax: Syntax) -> Vec<Span>
                 [b"else" | b"catch" | b"finally" | b".", ..]
             )
         };
-        if at + 1 == range.end || (depth == 0 && ends && !goes_on(&rows[at + 1])) {
+        if at + 1 == range.end || (depth == 0 && ends && !has_left && !goes_on(&rows[at + 1])) {
             spans.push(match is_added {
                 true => Span {
                     new: start..at + 1,

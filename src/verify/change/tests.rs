@@ -28,7 +28,7 @@ fn lines(pieces: &Pieces) -> Vec<Vec<(u32, u32)>> {
             .map(|place| (place.line, place.end))
             .collect()
     };
-    (0..pieces.all.len()).map(of).collect()
+    pieces.whole().map(of).collect()
 }
 
 fn undone(pieces: &Pieces, some: impl IntoIterator<Item = usize>) -> String {
@@ -90,6 +90,28 @@ fn a_slip_in_a_method_that_moved_is_the_only_piece() {
 }
 
 #[test]
+fn a_line_that_was_edited_as_it_moved_to_another_class_can_be_put_back_there() {
+    let body = |sign: &str| {
+        format!(
+            "int net = price(item);\n  int gross = net {sign} tax(net);\nreturn round(gross);\n"
+        )
+    };
+    let caller = |body: &str| format!("class A {{\nint f() {{\n{body}}}\n}}\n");
+    let extracted = |sign| format!("class B {{\nstatic int g() {{\n{}}}\n}}\n", body(sign));
+    let added = FileVersions {
+        old_path: None,
+        ..file("B.java", "", &extracted("-"))
+    };
+    let pieces = Pieces::new(vec![
+        added,
+        file("A.java", &caller(&body("+")), &caller("return B.g();\n")),
+    ])
+    .unwrap();
+    assert_eq!(pieces.in_moved_code().len(), 1);
+    assert_eq!(undone(&pieces, pieces.in_moved_code()), extracted("+"));
+}
+
+#[test]
 fn old_lines_take_the_line_ends_of_the_checkout() {
     let pieces = Pieces::new(vec![file(
         "a.properties",
@@ -137,7 +159,7 @@ proptest! {
         const LINES: [&str; 8] = ["if (a) {\n", "}\n", "f(a, b);\n", "f(a, c);\n", "@Test\n", "g(x,\n", "y);\n", "} else {\n"];
         let text = |lines: &[usize]| lines.iter().map(|&line| LINES[line]).collect::<String>();
         let pieces = Pieces::new(vec![file(path, &text(&old), &text(&new))]).unwrap();
-        prop_assert_eq!(undone(&pieces, 0..pieces.all.len()), text(&old));
+        prop_assert_eq!(undone(&pieces, pieces.whole()), text(&old));
         prop_assert_eq!(undone(&pieces, []), text(&new));
     }
 
@@ -146,7 +168,7 @@ proptest! {
         let pieces = java(&old, &new);
         for piece in 0..pieces.all.len() {
             prop_assert_ne!(&undone(&pieces, [piece]), &new);
-            prop_assert!(!pieces.edits(&[piece]).is_empty());
+            prop_assert!(!pieces.edits(&[PieceSet::from([piece])], &Default::default()).is_empty());
         }
     }
 }

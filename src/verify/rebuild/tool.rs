@@ -18,7 +18,7 @@ use crate::verify::scratch::{Overlay, Scratch};
 
 /// A file, a line and the message, as javac, kotlinc and groovyc print them under either tool.
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(?:\[ERROR\]|e:|/|\w:).*?([\w$/\\.-]+\.(?:java|kt|groovy|scala)):\W{0,2}(\d+)[\d:,\]) ]*(.*(?:\n(?:\[ERROR\])?\s+[^\s/].*){0,3})")
+    Regex::new(r"(?m)^(?:\[ERROR\]|e:|/|[A-Z]:).*?([\w$/\\.-]+\.(?:java|kt|groovy|scala)):\W{0,2}(\d+)[\d:,\]) ]*(.*(?:\n(?:\[ERROR\])?\s+[^\s/].*){0,3})")
         .expect("a literal")
 });
 

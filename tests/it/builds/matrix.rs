@@ -8,14 +8,14 @@ use super::frameworks::{FIXTURE, check};
 use super::project::{Project, printed};
 use crate::support;
 
-const OLDEST: &[&str] = &[
+pub const OLDEST: &[&str] = &[
     "surefire.version=2.22.2",
     "jupiter.version=5.5.2",
     "platform.version=1.5.2",
     "junit4.version=4.12",
     "testng.version=7.5.1",
 ];
-const NEWEST: &[&str] = &[
+pub const NEWEST: &[&str] = &[
     "surefire.version=3.7.0",
     "jupiter.version=6.1.3",
     "platform.version=6.1.3",

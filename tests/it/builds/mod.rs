@@ -9,7 +9,7 @@ mod harmless;
 mod hazards;
 #[cfg(unix)]
 mod losses;
-mod matrix;
+pub mod matrix;
 mod plugins;
 #[cfg(unix)]
 mod processes;

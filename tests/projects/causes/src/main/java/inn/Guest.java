@@ -1,0 +1,9 @@
+package inn;
+
+import lombok.Value;
+
+@Value
+public class Guest {
+    @lombok.NonNull
+    String name;
+}

@@ -1,0 +1,6 @@
+package inn;
+
+public interface Rates {
+    int NIGHT = 90;
+    int COT = 15;
+}
