@@ -1,16 +1,18 @@
 //! The step of `run` that follows a red build: show the guess, re-run the failing tests, and report again.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use indicatif::ProgressBar;
+use rustc_hash::FxHashSet;
 
 use super::session::Session;
 use crate::build::process;
 use crate::config::{Budget, VerifyMode};
 use crate::data::experiment::Verification;
-use crate::data::{Outcome, Verdict};
+use crate::data::{Outcome, Suspect, Test, Verdict};
 use crate::locate::Subject;
 use crate::progress;
 use crate::record::{Execution, Run};
@@ -48,7 +50,7 @@ impl Ended<'_> {
         session: &Session,
         subject: &Subject,
         guess: &Verdict,
-        builds: &[std::path::PathBuf],
+        builds: &[PathBuf],
         executions: &[Execution],
     ) -> Result<Verification> {
         let budget =
@@ -69,15 +71,16 @@ impl Ended<'_> {
         );
         let spinner = progress::spinner("Copying the project");
         let versions = session.versions(subject)?;
-        let changed: FxHashMap<_, _> = (versions.files.iter())
-            .map(|file| (text::file_name(file.path()), ()))
+        let changed: FxHashSet<_> = (versions.files.iter())
+            .map(|file| text::file_name(file.path()))
             .collect();
         let files = (spectrum.program.files.iter().zip(0..))
-            .filter(|(file, _)| changed.contains_key(text::file_name(&file.path)))
+            .filter(|(file, _)| changed.contains(text::file_name(&file.path)))
             .filter_map(|(file, index)| Some((subject.sources.locate(file)?, index)));
         let suspects = &guess.ranking.suspects;
+        // A formula's score is no chance, but its order is as useful.
         let share = |rank: u32| 1.0 / f64::from(rank) / f64::from(rank);
-        let chance = |suspect: &crate::data::Suspect| match guess.ranking.scores_are_probabilities {
+        let chance = |suspect: &Suspect| match guess.ranking.scores_are_probabilities {
             true => (suspect.line, suspect.score),
             false => (suspect.line, share(suspect.rank)),
         };
@@ -99,23 +102,28 @@ impl Ended<'_> {
             is_fenced: self.mode(session) == VerifyMode::Auto,
             clock,
         };
-        let mut proved = 0;
-        Ok(verify::verify(request, &mut |progress| {
-            let doing = match progress {
-                Progress::Rerunning { test } => {
-                    format!("Re-running {}", text::one_line(&tests[test].name, 60))
-                }
-                Progress::MeasuringPassingTests => {
-                    "Running the passing tests with and without the cause".to_owned()
-                }
-                Progress::Concluded(conclusion) => {
-                    return proved += usize::from(conclusion.is_proved);
-                }
-            };
-            spinner.set_message(match proved {
-                0 => doing,
-                _ => format!("{} proved. {doing}", count(proved, "cause")),
-            });
+        Ok(verify::verify(request, &mut |step| {
+            show(step, tests, &spinner)
         }))
+    }
+}
+
+fn show(step: Progress, tests: &[Test], spinner: &ProgressBar) {
+    match step {
+        Progress::Rerunning { test } => spinner.set_message(format!(
+            "Re-running {}",
+            text::one_line(&tests[test].name, 60)
+        )),
+        Progress::MeasuringPassingTests => {
+            spinner.set_message("Running the passing tests with and without the cause")
+        }
+        Progress::Concluded(conclusion) if conclusion.is_proved => spinner.suspend(|| {
+            let tests = count(conclusion.tests.len(), "test");
+            anstream::eprintln!(
+                "faultline: found the cause for {tests} after {:.1} s.",
+                conclusion.seconds
+            );
+        }),
+        Progress::Concluded(_) => {}
     }
 }

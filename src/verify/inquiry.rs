@@ -9,7 +9,7 @@ use super::scratch::Overlay;
 use super::suspects::{Suspects, own_pieces};
 use super::trials::{Plan, Trial, Trials};
 use super::undo::{Found, Undoing};
-use crate::data::experiment::{Condition, Experiment, Explanation, Obstacle};
+use crate::data::experiment::{Explanation, Obstacle};
 use crate::data::trace::Trace;
 
 pub struct Inquiry<'t, 'a> {
@@ -173,23 +173,11 @@ impl Inquiry<'_, '_> {
             false => own_pieces(*other, build, pieces).1.is_empty(),
         };
         let others: Vec<_> = self.others.iter().copied().filter(is_alike).collect();
-        let before = self
-            .trials
-            .experiments
-            .iter()
-            .map(|known| known.failed)
-            .sum::<usize>();
+        let before = self.trials.log.failures();
         let standing = self
             .trials
             .repeat_older(self.test, &others, old, is_new_test)?;
-        let runs = self
-            .trials
-            .experiments
-            .iter()
-            .map(|known| known.failed)
-            .sum::<usize>()
-            - before
-            + 1;
+        let runs = self.trials.log.failures() - before + 1;
         let explanation = Explanation::Older { is_new_test, runs };
         match standing {
             Standing::Confirmed(tests) => Ok(proved(tests, explanation)),
@@ -285,19 +273,19 @@ impl Inquiry<'_, '_> {
     }
 
     fn has_passed_unchanged(&self) -> bool {
-        self.unchanged()
+        self.trials
+            .log
+            .unchanged()
             .any(|known| known.is_fresh && known.passed > 0)
-            && self.unchanged().any(|known| known.failed > 0)
-    }
-
-    fn unchanged(&self) -> impl Iterator<Item = &Experiment> {
-        (self.trials.experiments.iter()).filter(|known| known.condition == Condition::Unchanged)
+            && self.trials.log.unchanged().any(|known| known.failed > 0)
     }
 
     /// Flaky, with the count of all its runs on unchanged code.
     fn counted(&self) -> Settled {
-        let passed = self.unchanged().map(|known| known.passed).sum();
+        let passed = self.trials.log.unchanged().map(|known| known.passed).sum();
         let runs = self
+            .trials
+            .log
             .unchanged()
             .map(|known| known.passed + known.failed + known.other)
             .sum();

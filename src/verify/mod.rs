@@ -8,6 +8,7 @@ mod culprit;
 mod failure;
 mod inquiry;
 mod jvm;
+mod log;
 mod rebuild;
 mod red_build;
 mod scratch;
@@ -194,7 +195,7 @@ impl Account<'_> {
                         method(*other) == method(test) || failure(*other).resembles(&failure(test))
                     };
                     let alike = self.pending.extract_if(.., is_alike).collect();
-                    self.give_up(alike, obstacle, std::mem::take(&mut trials.experiments));
+                    self.give_up(alike, obstacle, std::mem::take(&mut trials.log.experiments));
                     self.request.clock.check()?;
                 }
             }
@@ -237,7 +238,7 @@ impl Account<'_> {
             tests,
             explanation: settled.explanation,
             is_proved: settled.is_proved,
-            experiments: std::mem::take(&mut trials.experiments),
+            experiments: std::mem::take(&mut trials.log.experiments),
             seconds: self.request.clock.spent(),
             trials: self.verification.trials + trials.count,
         });

@@ -61,7 +61,7 @@ impl Suspects {
                     .filter(|&&line| known.coverage.position(line).is_some())
                     .collect();
                 let weight = match () {
-                    () if !is_code(path) && rebuilder.was_read(file, read) => 0.9,
+                    () if !is_code(path) && rebuilder.was_read(file, read) => 2.0,
                     () if rebuilder.is_plain(file) => 0.001,
                     () if described.is_import => 0.05,
                     () if !ran.is_empty() => {

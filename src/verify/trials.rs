@@ -13,11 +13,12 @@ use super::change::Pieces;
 use super::clock::Step;
 use super::failure::{Ending, Failure};
 use super::jvm::{Answer, Runner, Selection, Site, Values};
+use super::log::Log;
 use super::rebuild::{Built, Rebuilder, Version};
 use super::scratch::{Overlay, Scratch};
 use crate::build::description::Description;
 use crate::build::launch::Launch;
-use crate::data::experiment::{Condition, Experiment, Obstacle};
+use crate::data::experiment::Obstacle;
 
 /// A trial counts as hanging after this many seconds, and this many times as long as the control and its tests took.
 const PATIENCE: (f64, f64) = (3.0, 4.0);
@@ -84,7 +85,7 @@ pub struct Trials<'a> {
     /// The longest that a trial took in a JVM that had run nothing yet.
     cold_seconds: f64,
     in_hand: usize,
-    pub experiments: Vec<Experiment>,
+    pub log: Log,
     pub count: usize,
 }
 
@@ -139,7 +140,7 @@ impl<'a> Trials<'a> {
             control_seconds: None,
             cold_seconds: 0.0,
             in_hand: 0,
-            experiments: Vec::new(),
+            log: Log::default(),
             count: 0,
         })
     }
@@ -147,7 +148,7 @@ impl<'a> Trials<'a> {
     /// Begins the account of another test.
     pub fn take_up(&mut self, test: usize) {
         (self.in_hand, self.control_seconds, self.is_always_fresh) = (test, None, false);
-        self.experiments.clear();
+        self.log = Log::default();
         self.hidden.clear();
     }
 
@@ -257,7 +258,14 @@ impl<'a> Trials<'a> {
         self.control_seconds.get_or_insert(trial.seconds);
         self.count += 1;
         if tests.contains(&self.in_hand) {
-            self.note(version, plan, trial.of(self.in_hand));
+            let is_fresh = plan.jvm == Jvm::Fresh || self.is_always_fresh;
+            self.log.note(
+                &version.undone,
+                plan.after,
+                is_fresh,
+                trial.of(self.in_hand),
+                self.pieces,
+            );
         }
         Ok(trial)
     }
@@ -373,48 +381,5 @@ impl<'a> Trials<'a> {
             trial.read.push(in_checkout.into());
         }
         Ok(self.scratch.undo_writes(&answer.written)?)
-    }
-
-    fn note(&mut self, version: &Version, plan: Plan, ending: Ending) {
-        let mut undone = version.undone.iter().copied();
-        let first = undone
-            .clone()
-            .find(|&piece| !self.pieces.all[piece].is_import)
-            .or(undone.next());
-        let condition = match first {
-            Some(first) => Condition::Undone {
-                edits: BTreeSet::from_iter(
-                    version
-                        .undone
-                        .iter()
-                        .map(|&piece| self.pieces.all[piece].hunk),
-                )
-                .len(),
-                first: self.pieces.places(first).remove(0),
-            },
-            None if plan.after.is_empty() => Condition::Unchanged,
-            None => Condition::After {
-                tests: plan.after.len(),
-            },
-        };
-        let is_fresh = plan.jvm == Jvm::Fresh || self.is_always_fresh;
-        let known = (self.experiments.iter())
-            .position(|known| known.condition == condition && known.is_fresh == is_fresh);
-        let at = known.unwrap_or_else(|| {
-            self.experiments.push(Experiment {
-                condition,
-                is_fresh,
-                passed: 0,
-                failed: 0,
-                other: 0,
-            });
-            self.experiments.len() - 1
-        });
-        let experiment = &mut self.experiments[at];
-        *match ending {
-            Ending::Passed => &mut experiment.passed,
-            Ending::Same | Ending::Alike => &mut experiment.failed,
-            Ending::Different | Ending::Absent => &mut experiment.other,
-        } += 1;
     }
 }

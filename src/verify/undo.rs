@@ -72,7 +72,7 @@ impl<'t, 'a> Undoing<'t, 'a> {
         singles.retain(|hunk| suspects.is_plausible(hunk));
         let own = suspects.hunks(&(&suspects.own - &suspects.pinned), pieces);
 
-        // A line of moved code that is known to be a cause is tried with the rest of its kind.
+        // A line of moved code cannot be combined with other pieces, as a repair might try.
         let known: Vec<_> = known
             .iter()
             .filter(|cause| cause.iter().all(|piece| pieces.whole().contains(piece)))

@@ -123,7 +123,8 @@ impl<'a> Rebuilder<'a> {
 
     /// Whether a test read the build's copy of a file, or the file itself.
     pub fn was_read(&self, file: usize, read: &[PathBuf]) -> bool {
-        let is_read = |route: &Route| matches!(route, Route::Copy(output) if read.contains(output));
+        let is_read =
+            |route: &Route| matches!(route, Route::Copy { output, .. } if read.contains(output));
         self.routes_of(file).any(is_read)
             || read.contains(&self.site.checkout.join(self.pieces.files[file].path()))
     }
@@ -155,11 +156,22 @@ impl<'a> Rebuilder<'a> {
     ///
     /// The warm compiler leaves other languages' classes and generated code alone, and they may hold old constants.
     pub fn thorough(&self, version: &Version) -> Version {
-        let has_java = version
-            .rebuilt
-            .iter()
-            .flat_map(|&file| self.routes_of(file))
-            .any(|route| matches!(route, Route::Javac(_)));
+        let routes = || {
+            version
+                .rebuilt
+                .iter()
+                .flat_map(|&file| self.routes_of(file))
+        };
+        let has_java = routes().any(|route| matches!(route, Route::Javac(_)));
+        let may_be_filtered = routes().any(|route| {
+            matches!(
+                route,
+                Route::Copy {
+                    is_certain: false,
+                    ..
+                }
+            )
+        });
         let has_files = |folder: &Path| {
             folder
                 .read_dir()
@@ -183,7 +195,7 @@ impl<'a> Rebuilder<'a> {
         let is_mixed =
             sources.any(|folder| has_files(&folder)) || generated.any(|folder| has_files(folder));
         Version {
-            needs_tool: version.needs_tool || (has_java && is_mixed),
+            needs_tool: version.needs_tool || may_be_filtered || (has_java && is_mixed),
             ..version.clone()
         }
     }
@@ -219,7 +231,9 @@ impl<'a> Rebuilder<'a> {
             for (path, content) in gone.chain(present) {
                 let source = self.site.checkout.join(path);
                 match &self.routes[path.as_str()] {
-                    Route::Copy(output) => drop(copies.insert(output.clone(), content.clone())),
+                    Route::Copy { output, .. } => {
+                        drop(copies.insert(output.clone(), content.clone()))
+                    }
                     Route::Javac(compilation) => java.push((*compilation, source.clone())),
                     Route::Plain | Route::Tool => {}
                 }
@@ -255,12 +269,12 @@ impl<'a> Rebuilder<'a> {
         Ok(())
     }
 
-    /// Leaves all Java to the build tool from now on. False if that changes nothing.
+    /// Leaves to the build tool, from now on, all that we only imitate. False if that changes nothing.
     pub fn give_up_warm(&mut self) -> bool {
-        let java = self
+        let imitated = self
             .routes
             .values_mut()
-            .filter(|route| matches!(route, Route::Javac(_)));
-        java.map(|route| *route = Route::Tool).count() > 0
+            .filter(|route| route.is_imitation());
+        imitated.map(|route| *route = Route::Tool).count() > 0
     }
 }

@@ -20,12 +20,26 @@ static PLACEHOLDER: LazyLock<Regex> =
 pub enum Route {
     /// A test may read it where it lies, and nothing is built from it.
     Plain,
-    /// The build copies it, unchanged, to this path.
-    Copy(PathBuf),
+    /// The build copied it, unchanged. That is not certain of an old text with a placeholder that it may fill in.
+    Copy { output: PathBuf, is_certain: bool },
     /// The warm compiler compiles it, as this one of the build's compilations did.
     Javac(usize),
     /// Only the user's build tool knows what becomes of it.
     Tool,
+}
+
+impl Route {
+    /// Whether the build tool might make something else of the old text than we do.
+    pub fn is_imitation(&self) -> bool {
+        matches!(
+            self,
+            Self::Javac(_)
+                | Self::Copy {
+                    is_certain: false,
+                    ..
+                }
+        )
+    }
 }
 
 pub struct Router<'a> {
@@ -128,12 +142,12 @@ fn copied(
     let output = resources
         .output
         .join(path.strip_prefix(&resources.folder).unwrap_or(path));
-    let was_copied = scratch.original(path) == scratch.original(&output);
     // A placeholder that the tested version has too has just been seen to stay as it is.
     let is_unknown =
         |found: regex::bytes::Match| memchr::memmem::find(&file.new, found.as_bytes()).is_none();
-    match was_copied && !(may_filter && PLACEHOLDER.find_iter(&file.old).any(is_unknown)) {
-        true => Route::Copy(output),
+    let is_certain = !(may_filter && PLACEHOLDER.find_iter(&file.old).any(is_unknown));
+    match scratch.original(path) == scratch.original(&output) {
+        true => Route::Copy { output, is_certain },
         false => Route::Tool,
     }
 }
