@@ -39,7 +39,7 @@ inputs:
     description: Without `run`, how the tests' step or job ended, so that a broken build is not reported as green.
     default: ""
   token:
-    description: For the comment, and for fetching history.
+    description: For the comment, for fetching history, and for the name of a reusable workflow's job.
     default: ${{ github.token }}
   binary:
     description: A faultline binary to use, in place of a downloaded or built one.
@@ -72,6 +72,7 @@ outputs:
     value: ${{ steps.test.outputs.exit-code }}
 
 # Only misuse and the test command can fail this action, so the other steps continue on error.
+# Other actions are pinned to commits, as some organisations allow no other reference.
 runs:
   using: composite
   steps:
@@ -90,6 +91,7 @@ runs:
         INPUT_UPLOAD_REPORT: ${{ inputs.upload-report }}
         INPUT_BINARY: ${{ inputs.binary }}
         MATRIX: ${{ toJSON(matrix) }}
+        CHECK_RUN: ${{ job.check_run_id }}
 
     - id: download
       name: Download faultline
@@ -106,7 +108,7 @@ runs:
       name: Restore an earlier build of faultline
       if: steps.download.outputs.cache-key != ''
       continue-on-error: true
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.binary }}
         key: ${{ steps.download.outputs.cache-key }}
@@ -124,14 +126,13 @@ runs:
     - name: Save the build of faultline
       if: steps.build.outcome == 'success'
       continue-on-error: true
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.binary }}
         key: ${{ steps.download.outputs.cache-key }}
 
     - id: history
       name: Fetch enough history for the diff
-      if: inputs.shard == ''
       continue-on-error: true
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -140,13 +141,28 @@ runs:
         TOKEN: ${{ inputs.token }}
         BEFORE_PUSH: ${{ github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        MERGE_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
+
+    # Two calls of a reusable workflow have the same variables. Only the job's full name tells them apart.
+    - id: caller
+      name: Find the caller of this reusable workflow
+      if: job.workflow_ref != '' && job.workflow_ref != github.workflow_ref
+      continue-on-error: true
+      shell: bash
+      run: '[ ! -x "$BINARY" ] || "$BINARY" github --look-up-job --check-run "$CHECK_RUN"'
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        BINARY: ${{ steps.prepare.outputs.binary }}
+        CHECK_RUN: ${{ job.check_run_id }}
 
     - name: Download the shards
       if: inputs.merge-shards == 'true'
-      uses: actions/download-artifact@v7
+      continue-on-error: true
+      uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7.0.0
       with:
         pattern: ${{ steps.prepare.outputs.shard-prefix }}*
         path: ${{ steps.prepare.outputs.shards }}
+        merge-multiple: true
 
     # The user's code runs here, so this step gets no token.
     - id: test
@@ -163,24 +179,26 @@ runs:
         FAULTLINE_ACTION_BINARY: ${{ steps.prepare.outputs.binary }}
         FAULTLINE_ACTION_OUT: ${{ steps.prepare.outputs.out }}
         FAULTLINE_ACTION_SHARDS: ${{ steps.prepare.outputs.shards }}
+        FAULTLINE_ACTION_SLOT: ${{ steps.prepare.outputs.slot }}
+        FAULTLINE_ACTION_CHECK_RUN: ${{ job.check_run_id }}
+        FAULTLINE_ACTION_JOB_NAME: ${{ steps.caller.outputs.job-name }}
         FAULTLINE_BEFORE_PUSH: ${{ steps.history.outputs.base }}
 
     - name: Upload the shard
-      if: steps.test.outputs.shard != ''
+      if: steps.test.outputs.shard != '' && steps.prepare.outputs.has-artifacts == 'true'
       continue-on-error: true
-      uses: actions/upload-artifact@v6
+      uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
       with:
         name: ${{ steps.prepare.outputs.shard-prefix }}${{ steps.prepare.outputs.job }}
         path: ${{ steps.test.outputs.shard }}
-        compression-level: 0
         retention-days: 7
         overwrite: true
 
     - id: upload
       name: Upload the report
-      if: inputs.upload-report == 'true' && steps.test.outputs.is-red == 'true'
+      if: inputs.upload-report == 'true' && steps.test.outputs.is-red == 'true' && steps.prepare.outputs.has-artifacts == 'true'
       continue-on-error: true
-      uses: actions/upload-artifact@v6
+      uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
       with:
         name: faultline-report-${{ steps.prepare.outputs.job }}
         path: |
@@ -203,6 +221,9 @@ runs:
         OUT: ${{ steps.prepare.outputs.out }}
         NAME: ${{ steps.prepare.outputs.name }}
         MATRIX: ${{ toJSON(matrix) }}
+        CHECK_RUN: ${{ job.check_run_id }}
+        JOB_NAME: ${{ steps.caller.outputs.job-name }}
+        LACKS_SHARDS: ${{ steps.test.outputs.lacks-shards }}
         REPORT_URL: ${{ steps.upload.outputs.artifact-url }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_ANNOTATIONS: ${{ inputs.annotations }}

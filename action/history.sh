@@ -2,6 +2,21 @@
 # Fetches the commit that the change under test began at. It moves no branch and shortens no history.
 source "$(dirname "$0")/common.sh"
 
+# Older versions of git take safe.directory from a file in the home folder only, so a temporary one stands in.
+trust_checkout() {
+  local top=$PWD home
+  until [[ -e $top/.git ]]; do
+    [[ $top == "$GITHUB_WORKSPACE"/* ]] || return 0
+    top=${top%/*}
+  done
+  [[ $top/ == "$GITHUB_WORKSPACE"/* ]] || return 0
+  home=$(mktemp -d "$RUNNER_TEMP/faultline-home.XXXXXX")
+  git config --file "$home/.gitconfig" include.path "${GIT_CONFIG_GLOBAL:-$HOME/.gitconfig}"
+  git config --file "$home/.gitconfig" safe.directory "$(cd "$top" && pwd -P)"
+  export HOME=$home GIT_CONFIG_GLOBAL=$home/.gitconfig
+}
+
+git rev-parse --git-dir >/dev/null 2>&1 || trust_checkout
 head=$(git rev-parse --verify --quiet HEAD 2>/dev/null) || exit 0
 depth=$(git rev-list --count --first-parent HEAD)
 
@@ -33,6 +48,8 @@ fetch_fork_point() {
 parents=$(git cat-file commit HEAD | sed '/^$/,$d' | grep -c '^parent ' || true)
 if [[ -n ${GITHUB_BASE_REF:-} && $head == "$GITHUB_SHA" && $parents == 2 ]]; then
   fetch_parents
+elif [[ -n $MERGE_GROUP_BASE && $head == "$GITHUB_SHA" ]]; then
+  has "$MERGE_GROUP_BASE" || fetch --depth=1 origin "$MERGE_GROUP_BASE"
 elif [[ -n ${GITHUB_BASE_REF:-} ]]; then
   fetch_fork_point "$GITHUB_BASE_REF"
 elif [[ -n $DEFAULT_BRANCH && $GITHUB_REF_NAME != "$DEFAULT_BRANCH" ]]; then

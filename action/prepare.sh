@@ -15,6 +15,17 @@ if [[ -n $INPUT_SHARD ]]; then
   fi
 fi
 
+# The artifact actions refuse every other server, which is how they tell Enterprise Server.
+# Their old versions would work there, but github.com fails any job that so much as names them.
+has_artifacts=true
+if ! [[ $GITHUB_SERVER_URL =~ ^https?://(github\.com|[^/]+\.(ghe\.com|localhost))(:[0-9]+)?/?$ ]]; then
+  has_artifacts=false
+  [[ $INPUT_MERGE_SHARDS == false ]] ||
+    refuse "merge-shards needs artifacts of a kind that Enterprise Server lacks. Pass on each shard's output out yourself, and name those folders in paths."
+  [[ $INPUT_UPLOAD_REPORT == false && -z $INPUT_SHARD ]] ||
+    echo "Nothing is uploaded on Enterprise Server. The output out names the folder to keep."
+fi
+
 # A job can use the Action several times, and each use has its own reports and comment.
 temp=${RUNNER_TEMP//\\//}/faultline
 use=1
@@ -31,12 +42,14 @@ if [[ -n $INPUT_BINARY ]]; then
 fi
 
 readable=$(printf '%s' "$GITHUB_JOB${name:+-$name}" | LC_ALL=C tr -c 'A-Za-z0-9_.-' '-' | cut -c 1-60)
-unique=$(printf '%s\n' "$GITHUB_JOB" "$MATRIX" "$name" "$INPUT_SHARD" "$use" | sha256)
-shard_set=$(printf '%s' "$INPUT_NAME" | sha256)
+# The slot stays the same when the job is run again. The check run does not, and no two jobs share one.
+slot=$(short_hash "$GITHUB_JOB" "$MATRIX" "$name" "$INPUT_SHARD" "$use")
 
 output binary "$binary"
 output name "$name"
 output out "$temp/$use/out"
 output shards "$temp/$use/shards"
-output job "$readable-${unique:0:8}"
-output shard-prefix "faultline-shard-${shard_set:0:6}-"
+output slot "$slot"
+output job "$readable-$(short_hash "$slot" "$CHECK_RUN" "$GITHUB_RUN_ATTEMPT")"
+output shard-prefix "faultline-shard-$(short_hash "$INPUT_NAME")-"
+output has-artifacts "$has_artifacts"

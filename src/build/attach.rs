@@ -8,10 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::tools::Tools;
-use super::{Tool, gradle_settings};
-use crate::text;
-
-const EXTENSIONS: &str = "-Dmaven.ext.class.path=";
+use super::{Tool, gradle_settings, maven};
 
 pub struct BuildCommand {
     program: PathBuf,
@@ -83,17 +80,11 @@ impl BuildCommand {
     pub fn recording(&self, run: &Path, tools: &Tools, root: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.env("FAULTLINE_RUN", run);
-        let extensions = || {
-            let separator = if cfg!(windows) { ';' } else { ':' };
-            let theirs = self
-                .own_extensions(root)
-                .map(|theirs| format!("{separator}{theirs}"));
-            let ours = tools.maven_extension.display();
-            format!("{EXTENSIONS}{ours}{}", theirs.unwrap_or_default())
-        };
+        let extensions = || maven::extensions_option(&tools.maven_extension, root, &self.arguments);
         match self.tool {
             Some(Tool::Maven) => {
-                let is_replaced = |word: &&OsString| word.to_string_lossy().starts_with(EXTENSIONS);
+                let is_replaced =
+                    |word: &&OsString| word.to_string_lossy().starts_with(maven::EXTENSIONS);
                 command.arg(extensions());
                 command.args(self.arguments.iter().filter(|word| !is_replaced(word)));
             }
@@ -102,13 +93,14 @@ impl BuildCommand {
                 command.args(&self.arguments);
             }
             None => {
-                // mvn and mvnw pass this to Java like MAVEN_OPTS, which scripts often overwrite.
-                let quote = if cfg!(windows) { "\"" } else { "" };
-                append(
-                    &mut command,
-                    "MAVEN_DEBUG_OPTS",
-                    &format!("{quote}{}{quote}", extensions()),
-                );
+                let option = extensions();
+                for (variable, value) in maven::variables(&option, root) {
+                    append(&mut command, variable, &value);
+                }
+                // Where this fails, the report says that no build was recorded.
+                if let Ok(path) = maven::path_with_mvnd_shim(&option, run) {
+                    command.env("PATH", path);
+                }
                 let launcher = format!("\"-javaagent:{}=gradle-launcher\"", tools.agent.display());
                 append(&mut command, "GRADLE_OPTS", &launcher);
                 command.env("FAULTLINE_INIT_SCRIPT", &tools.gradle_script);
@@ -116,34 +108,6 @@ impl BuildCommand {
             }
         }
         command
-    }
-
-    /// The extensions that the build loads without us. Maven takes one list only, so ours must repeat it.
-    fn own_extensions(&self, root: &Path) -> Option<String> {
-        let settings = root
-            .ancestors()
-            .map(|folder| folder.join(".mvn"))
-            .find(|folder| folder.is_dir());
-        let file = |name: &str| {
-            let bytes = std::fs::read(settings.as_ref()?.join(name)).ok()?;
-            let text = text::decode(&bytes);
-            let lines = text.lines().filter(|line| !line.starts_with('#'));
-            Some(lines.collect::<Vec<_>>().join("\n"))
-        };
-        let variable = |name: &str| env::var(name).ok();
-        // In Maven's order of precedence.
-        let others = [
-            variable("MAVEN_ARGS"),
-            file("maven.config"),
-            variable("MAVEN_OPTS"),
-            file("jvm.config"),
-            variable("JAVA_TOOL_OPTIONS"),
-        ];
-        let others = (others.iter().flatten()).flat_map(|text| text.split_whitespace().rev());
-        let typed = self.arguments.iter().rev().filter_map(|word| word.to_str());
-        let mut words = typed.chain(others).map(|word| word.trim_start_matches('"'));
-        let list = words.find_map(|word| word.strip_prefix(EXTENSIONS))?;
-        Some(list.trim_matches('"').to_owned())
     }
 }
 

@@ -7,6 +7,7 @@ pub mod encoding;
 pub mod janitor;
 pub mod launch;
 mod layout;
+pub mod maven;
 pub mod process;
 pub mod tools;
 

@@ -57,7 +57,9 @@ pub fn execute(args: Args) -> Result<ExitCode> {
             count(spectrum.program.lines.len(), "line")
         }
         Some(revision) => {
-            let checkout = checkout.context("cannot use --fixed-by outside a git repository")?;
+            let checkout = checkout.with_context(|| {
+                format!("cannot use --fixed-by: {}", Checkout::why_missing(&root))
+            })?;
             // An entry is read without faultline.toml, so known-red tests must not count as its failures.
             spectrum
                 .tests

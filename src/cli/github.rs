@@ -31,6 +31,18 @@ pub struct Args {
     #[arg(long, value_name = "JSON", value_parser = |json: &str| serde_json::from_str::<Value>(json))]
     matrix: Option<Value>,
 
+    /// The job's `job.check_run_id`, so that two calls of a reusable workflow never overwrite each other's comment
+    #[arg(long, value_name = "ID")]
+    check_run: Option<u64>,
+
+    /// The full name of a reusable workflow's job, such as `jdk17 / test`
+    #[arg(long, value_name = "NAME")]
+    job_name: Option<String>,
+
+    /// Only set the output `job-name`
+    #[arg(long, hide = true, requires = "check_run")]
+    look_up_job: bool,
+
     /// The pull request to comment on [default: the one that started the run]
     #[arg(long, value_name = "NUMBER")]
     pull_request: Option<u64>,
@@ -57,7 +69,11 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> Result<ExitCode> {
-    let (report, run) = (args.report()?, Run::from_environment());
+    let run = Run::from_environment();
+    if let Some(check_run) = args.check_run.filter(|_| args.look_up_job) {
+        return look_up_job(&run, check_run);
+    }
+    let report = args.report()?;
     let job = secrets::mask(&args.job_title(&run)).into_owned();
     let log = run
         .page(&format!("actions/runs/{}", run.id))
@@ -103,14 +119,26 @@ pub fn execute(args: Args) -> Result<ExitCode> {
         let comment = Comment {
             identity: &serde_json::to_string(&(
                 &run.workflow,
-                &run.job,
+                args.job_name.as_ref().unwrap_or(&run.job),
                 &args.name,
                 args.matrix.unwrap_or_default(),
             ))?,
+            check_run: args.check_run,
             markdown: &markdown,
             is_news: report.status == Status::Red,
         };
         tell(comment.post(&run, pull_request), comment.is_news, &run)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn look_up_job(run: &Run, check_run: u64) -> Result<ExitCode> {
+    match run.job_name(check_run) {
+        Some(name) => run.set_output("job-name", &name)?,
+        None => anstream::println!(
+            "GitHub did not say which call of this reusable workflow this is. \
+             If there are several, give the job `actions: read`, or give each call its own `name`."
+        ),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -167,9 +195,8 @@ impl Args {
 
     /// `test (17, ubuntu-latest)`, as GitHub titles a job.
     fn job_title(&self, run: &Run) -> String {
-        let values = self
-            .matrix
-            .iter()
+        // A full name has the matrix values in it.
+        let values = (self.matrix.iter().filter(|_| self.job_name.is_none()))
             .filter_map(Value::as_object)
             .flat_map(|matrix| matrix.values());
         let values = values.map(|value| {
@@ -178,7 +205,10 @@ impl Args {
                 .map_or_else(|| value.to_string(), str::to_owned)
         });
         let details: Vec<_> = self.name.iter().cloned().chain(values).collect();
-        match (&*run.job, details.join(", ")) {
+        match (
+            self.job_name.as_deref().unwrap_or(&run.job),
+            details.join(", "),
+        ) {
             ("", details) => details,
             (job, details) if details.is_empty() => job.to_owned(),
             (job, details) => format!("{job} ({details})"),

@@ -39,8 +39,8 @@ impl Session {
         if let Some(base) = &options.base {
             ensure!(
                 checkout.is_some(),
-                "cannot use --base: {} is in no git repository",
-                build_root.display()
+                "cannot use --base: {}",
+                Checkout::why_missing(&build_root)
             );
             checkout
                 .iter()
@@ -182,7 +182,7 @@ impl Session {
                 crate::text::one_line(&change.files[0].path, 200)
             )),
             (Some(diff), _) => Ok(diff.clone()),
-            (None, None) => Err("this is not a git repository".to_owned()),
+            (None, None) => Err(Checkout::why_missing(&self.build_root)),
             // The change is a help, so a repository that cannot be read still gets its report.
             (None, Some(checkout)) => {
                 (checkout.change(self.options.base.as_deref(), tested, sources))

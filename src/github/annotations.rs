@@ -5,7 +5,7 @@ use crate::repo::Checkout;
 use crate::report::{RankedLine, Report};
 use crate::text::{self, count};
 
-/// GitHub shows ten of each level for a step, and one warning is kept for trouble with the comment.
+/// GitHub shows ten of each level for the whole Action, and one notice is kept for trouble with the comment.
 const MAX_LINES: usize = 9;
 /// GitHub cuts a message at 4,096 characters.
 const MAX_SENTENCE: usize = 900;
@@ -26,7 +26,8 @@ pub fn for_lines(report: &Report, run: &Run) -> Vec<String> {
         let level = if line.is_alone_first() {
             "error"
         } else {
-            "warning"
+            // The compiler's warnings, which setup-java annotates, come first and often use up all ten.
+            "notice"
         };
         let number = shown_at(line).unwrap_or(line.line).to_string();
         let title = format!(

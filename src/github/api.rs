@@ -1,4 +1,4 @@
-//! The little of GitHub's REST API that a comment needs.
+//! The little of GitHub's REST API that publishing needs.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -12,6 +12,9 @@ use crate::text;
 const TIMEOUT: Duration = Duration::from_secs(20);
 /// What GitHub asks for where it limits the rate and names no time.
 const DEFAULT_WAIT: Duration = Duration::from_secs(60);
+const ATTEMPTS: u32 = 3;
+/// Kept short, since waiting uses up a runner's paid minutes.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Api {
     agent: Agent,
@@ -54,6 +57,19 @@ impl Api {
             base: base.to_owned(),
             token: token.trim().to_owned(),
         }
+    }
+
+    /// Tries again after a passing failure.
+    pub fn retrying<T>(&self, call: impl Fn(&Self) -> Result<T, Failure>) -> Result<T, Failure> {
+        for attempt in 1..ATTEMPTS {
+            match call(self) {
+                Err(Failure::Passing { wait, .. }) if wait <= Some(LONGEST_WAIT) => {
+                    std::thread::sleep(wait.unwrap_or(Duration::from_secs(attempt.into())));
+                }
+                result => return result,
+            }
+        }
+        call(self)
     }
 
     pub fn get(&self, path: &str) -> Result<Reply, Failure> {

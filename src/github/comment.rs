@@ -1,7 +1,5 @@
 //! Keeps one comment on the pull request for each job.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use ureq::http::Method;
@@ -10,14 +8,13 @@ use super::Run;
 use super::api::{Api, Failure};
 use super::run::variable;
 
-const ATTEMPTS: u32 = 3;
-/// Kept short, since waiting uses up a runner's paid minutes.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MAX_PAGES: usize = 100;
 
 pub struct Comment<'a> {
-    /// Equal in every run of one job, and in no other job.
+    /// Equal in every run of one job, and as far as can be told in no other job.
     pub identity: &'a str,
+    /// Different for every job and every run of it.
+    pub check_run: Option<u64>,
     pub markdown: &'a str,
     /// Whether it is worth a new comment. An earlier one is updated in any case.
     pub is_news: bool,
@@ -34,30 +31,17 @@ pub enum Posted {
 
 impl Comment<'_> {
     pub fn post(&self, run: &Run, pull_request: u64) -> Posted {
-        let Some(token) = variable("GITHUB_TOKEN") else {
+        if variable("GITHUB_TOKEN").is_none() {
             return Posted::NoToken;
+        }
+        // Each attempt looks again, since a request that seemed to fail may have made the comment.
+        let post = |api: &Api, repository: &str| {
+            self.try_post(api, &format!("{repository}/issues"), pull_request, run)
         };
-        let (Some(api_url), Some(repository)) = (&run.api_url, &run.repository) else {
-            return Posted::Failed("GITHUB_API_URL and GITHUB_REPOSITORY must be set".to_owned());
-        };
-        let api = Api::new(api_url, &token);
-        let issues = format!("/repos/{repository}/issues");
-        let mut attempt = 0;
-        loop {
-            attempt += 1;
-            // Each attempt looks again, since a request that seemed to fail may have made the comment.
-            match self.try_post(&api, &issues, pull_request, run.id) {
-                Ok(posted) => return posted,
-                Err(Failure::Forbidden) => return Posted::ReadOnly,
-                Err(Failure::Passing { wait, .. })
-                    if attempt < ATTEMPTS && wait <= Some(LONGEST_WAIT) =>
-                {
-                    std::thread::sleep(wait.unwrap_or(Duration::from_secs(attempt.into())));
-                }
-                Err(Failure::Passing { why, .. } | Failure::Lasting(why)) => {
-                    return Posted::Failed(why);
-                }
-            }
+        match run.call_api(post) {
+            Ok(posted) => posted,
+            Err(Failure::Forbidden) => Posted::ReadOnly,
+            Err(Failure::Passing { why, .. } | Failure::Lasting(why)) => Posted::Failed(why),
         }
     }
 
@@ -66,7 +50,7 @@ impl Comment<'_> {
         api: &Api,
         issues: &str,
         pull_request: u64,
-        run: u64,
+        run: &Run,
     ) -> Result<Posted, Failure> {
         let digest = Sha256::digest(self.identity);
         let key: String = digest[..8]
@@ -74,9 +58,16 @@ impl Comment<'_> {
             .map(|byte| format!("{byte:02x}"))
             .collect();
         let mark = format!("<!-- faultline {key} run ");
-        let body = json!({ "body": format!("{mark}{run} -->\n{}", self.markdown) });
+        let this_attempt = format!("{mark}{} attempt {} job ", run.id, run.attempt);
+        let this_job = format!("{this_attempt}{} -->", self.check_run.unwrap_or_default());
+        // Calls of a reusable workflow can share an identity. Each then keeps off what another has just written.
+        let is_free = |text: &str| {
+            text.starts_with(&mark)
+                && (!text.starts_with(&this_attempt) || text.starts_with(&this_job))
+        };
+        let body = json!({ "body": format!("{this_job}\n{}", self.markdown) });
         let comments = format!("{issues}/{pull_request}/comments");
-        let reply = match find_own(api, &comments, &mark)? {
+        let reply = match find_own(api, &comments, is_free)? {
             None if self.is_news => api.write(Method::POST, &comments, &body)?,
             None => return Ok(Posted::Needless),
             Some(earlier) => {
@@ -85,7 +76,7 @@ impl Comment<'_> {
                     .and_then(|text| text.strip_prefix(&mark));
                 let its_run = text.and_then(|text| text.split(' ').next()?.parse().ok());
                 // A slow run of an older commit must not overwrite the verdict on a newer one.
-                if run > 0 && its_run > Some(run) {
+                if run.id > 0 && its_run > Some(run.id) {
                     return Ok(Posted::Needless);
                 }
                 let id = earlier["id"].as_u64().unwrap_or_default();
@@ -101,8 +92,12 @@ impl Comment<'_> {
     }
 }
 
-/// The comment with this mark that we wrote. Anybody can copy the mark into one of theirs.
-fn find_own(api: &Api, comments: &str, mark: &str) -> Result<Option<Value>, Failure> {
+/// The first comment with a wanted text that we wrote. Anybody can copy our mark into one of theirs.
+fn find_own(
+    api: &Api,
+    comments: &str,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Option<Value>, Failure> {
     let mut own_login = None;
     let mut page = format!("{comments}?per_page=100");
     for _ in 0..MAX_PAGES {
@@ -111,11 +106,10 @@ fn find_own(api: &Api, comments: &str, mark: &str) -> Result<Option<Value>, Fail
             .body
             .as_array()
             .ok_or_else(|| Failure::Lasting("the answer is no list of comments".to_owned()))?;
-        for comment in listed.iter().filter(|c| {
-            c["body"]
-                .as_str()
-                .is_some_and(|text| text.starts_with(mark))
-        }) {
+        for comment in listed
+            .iter()
+            .filter(|c| c["body"].as_str().is_some_and(&is_wanted))
+        {
             let author = &comment["user"];
             if author["type"] == "Bot" || author["login"] == "github-actions[bot]" {
                 return Ok(Some(comment.clone()));

@@ -6,13 +6,16 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::api::{Api, Failure};
+
 /// The variables that a run outside GitHub lacks are `None`.
 pub struct Run {
     /// `owner/name`.
-    pub repository: Option<String>,
-    pub api_url: Option<String>,
+    repository: Option<String>,
+    api_url: Option<String>,
     server_url: Option<String>,
     pub id: u64,
+    pub attempt: u64,
     pub workflow: String,
     pub job: String,
     pub pull_request: Option<u64>,
@@ -27,13 +30,13 @@ impl Run {
             .and_then(|json| serde_json::from_slice(&json).ok())
             .unwrap_or_default();
         let url = |name| variable(name).map(|url| url.trim_end_matches('/').to_owned());
+        let number = |name| variable(name)?.parse().ok();
         Self {
             repository: variable("GITHUB_REPOSITORY"),
             api_url: url("GITHUB_API_URL"),
             server_url: url("GITHUB_SERVER_URL"),
-            id: variable("GITHUB_RUN_ID")
-                .and_then(|id| id.parse().ok())
-                .unwrap_or(0),
+            id: number("GITHUB_RUN_ID").unwrap_or(0),
+            attempt: number("GITHUB_RUN_ATTEMPT").unwrap_or(1),
             workflow: variable("GITHUB_WORKFLOW").unwrap_or_default(),
             job: variable("GITHUB_JOB").unwrap_or_default(),
             pull_request: event["pull_request"]["number"].as_u64(),
@@ -41,6 +44,27 @@ impl Run {
                 .as_str()
                 .map(str::to_owned),
         }
+    }
+
+    /// `call` gets the repository's path in the API, and may be repeated.
+    pub(super) fn call_api<T>(
+        &self,
+        call: impl Fn(&Api, &str) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let token = variable("GITHUB_TOKEN").ok_or(Failure::Forbidden)?;
+        let (Some(api_url), Some(repository)) = (&self.api_url, &self.repository) else {
+            let why = "GITHUB_API_URL and GITHUB_REPOSITORY must be set";
+            return Err(Failure::Lasting(why.to_owned()));
+        };
+        Api::new(api_url, &token).retrying(|api| call(api, &format!("/repos/{repository}")))
+    }
+
+    /// The job's name as GitHub shows it, such as `jdk17 / test` in a reusable workflow. No variable holds it.
+    pub fn job_name(&self, check_run: u64) -> Option<String> {
+        let get = |api: &Api, repository: &str| {
+            api.get(&format!("{repository}/actions/jobs/{check_run}"))
+        };
+        Some(self.call_api(get).ok()?.body["name"].as_str()?.to_owned())
     }
 
     /// The address of a page of the repository.

@@ -8,8 +8,8 @@ use minijinja::{Environment, context};
 use regex::Regex;
 use walkdir::WalkDir;
 
-use super::{Edit, Plan, Project, Step};
-use crate::build::{self, Tool};
+use super::{Edit, Plan, Project, Step, java};
+use crate::build::Tool;
 use crate::repo::Checkout;
 use crate::text;
 
@@ -17,10 +17,11 @@ const WORKFLOW: &str = include_str!("../../plugin-templates/github/faultline.yml
 const WORKFLOWS: &str = ".github/workflows";
 /// The release workflow sets this to the repository and tag that a binary was built from.
 const RELEASED_AS: Option<&str> = option_env!("FAULTLINE_RELEASED_AS");
+/// `OWNER/REPOSITORY@COMMIT`, where this binary was built in a clone of a repository on GitHub.
+const CLONED_FROM: Option<&str> = option_env!("FAULTLINE_CLONED_FROM");
 /// Options that run one shard's test classes, from what the Action offers.
 const MAVEN_SPLIT: &str = r#" -Dsurefire.excludesFile="$FAULTLINE_SHARD_EXCLUDES" -Dfailsafe.excludesFile="$FAULTLINE_SHARD_EXCLUDES""#;
 const GRADLE_SPLIT: &str = r#" --init-script "$FAULTLINE_SHARD_SCRIPT""#;
-const DEFAULT_JAVA: &str = "21";
 
 pub fn plan(project: &Project, action: Option<String>, shards: Option<NonZeroU8>) -> Result<Plan> {
     let action = action
@@ -37,22 +38,28 @@ pub fn plan(project: &Project, action: Option<String>, shards: Option<NonZeroU8>
         (Some(_), true) => GRADLE_SPLIT,
         (Some(_), false) => MAVEN_SPLIT,
     };
+    let command = runnable_command(project);
+    let source = CLONED_FROM.and_then(|source| source.split_once('@'));
     let mut templates = Environment::new();
     templates.add_template("workflow", WORKFLOW)?;
     let workflow = templates.get_template("workflow")?.render(context! {
         action => action.as_deref(),
         shards => shards.map(NonZeroU8::get),
         tool => if project.tool == Tool::Gradle { "gradle" } else { "maven" },
-        command => yaml(&format!("{}{split}", project.command)),
+        command => yaml(&format!("{command}{split}")),
+        plain_command => &command,
+        source => source.map(|(repository, commit)| [yaml(repository), yaml(commit)]),
         folder => (!project.folder.is_empty()).then(|| yaml(&project.folder)),
         branch => yaml(&default_branch(&project.checkout)),
-        java => java_version(&project.checkout.join(&project.folder)),
+        java => java::versions(&project.checkout.join(&project.folder), project.tool),
     })?;
-    let mut next = "Commit and push it. A pull request with failing tests then gets the suspects as a comment.".to_owned();
-    if action.is_none() {
-        next += "\nThis binary does not know where its Action is published. Set the repository variable FAULTLINE_REPOSITORY \
-                 to OWNER/REPOSITORY, or run this again with `--force --action OWNER/REPOSITORY@REF`.";
+    let next = match (action, source) {
+        (None, None) => "This binary does not know where its Action is published, so the workflow only runs the tests. \
+            For reports, run this again with `--force --action OWNER/REPOSITORY@REF`. The repository variable \
+            FAULTLINE_REPOSITORY serves too, except on pull requests from forks.",
+        _ => "Commit and push it. A pull request with failing tests then gets the suspects as a comment.",
     }
+    .to_owned();
     Ok(Plan {
         steps: vec![Step {
             path: project.checkout.join(WORKFLOWS).join("faultline.yml"),
@@ -72,12 +79,12 @@ fn yaml(text: &str) -> String {
     }
 }
 
-fn pattern(literal: &str) -> Regex {
+pub(super) fn pattern(literal: &str) -> Regex {
     Regex::new(literal).expect("the pattern is a literal")
 }
 
 /// The first group of the first match in these files.
-fn first_match(
+pub(super) fn first_match(
     pattern: &Regex,
     files: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Option<String> {
@@ -128,10 +135,17 @@ fn default_branch(checkout: &Path) -> String {
     found.unwrap_or_else(|| "main".to_owned())
 }
 
-/// The JDK that the build asks for, if it is one that current Maven and Gradle run on.
-fn java_version(folder: &Path) -> String {
-    let stated = pattern(
-        r"(?:compiler\.release>|compiler\.source>|java\.version>|<release>|JavaLanguageVersion\.of\(|jvmToolchain\(|VERSION_)\s*(1[7-9]|[2-9][0-9])\b",
-    );
-    first_match(&stated, build::module_files(folder)).unwrap_or_else(|| DEFAULT_JAVA.to_owned())
+/// git loses the executable bit of a wrapper that is added on Windows, and the runner then cannot start it.
+fn runnable_command(project: &Project) -> String {
+    let program = project.command.split(' ').next().unwrap_or_default();
+    let wrapper = (program.strip_prefix("./")).filter(|name| ["mvnw", "gradlew"].contains(name));
+    let needs_shell = wrapper.is_some_and(|name| {
+        let path = Path::new(&project.folder).join(name);
+        Checkout::discover(&project.checkout).is_some_and(|git| git.lacks_executable_bit(&path))
+    });
+    format!(
+        "{}{}",
+        if needs_shell { "bash " } else { "" },
+        project.command
+    )
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::project::quoted;
 use super::{Block, Comment, Edit, Plan, Project, Step};
 use crate::repo::Checkout;
+use crate::text;
 
 const TEMPLATE: &str = include_str!("../../plugin-templates/hook/pre-push.sh");
 
 pub fn plan(project: &Project) -> Result<Plan> {
-    let folder = quoted(&format!("./{}", project.folder));
+    let folder = text::shell_word(&format!("./{}", project.folder));
     let body: Vec<_> = TEMPLATE
         .lines()
         .skip_while(|line| line.starts_with("#!"))
@@ -39,7 +39,7 @@ pub fn plan(project: &Project) -> Result<Plan> {
 }
 
 fn hook_path(checkout: &Path) -> Result<PathBuf> {
-    let git = Checkout::discover(checkout).context("this folder is not in a git repository")?;
+    let git = Checkout::discover(checkout).with_context(|| Checkout::why_missing(checkout))?;
     let git_folder = dunce::canonicalize(git.shared_folder())?;
     let configured = git.configured_hooks()?.map(|folder| checkout.join(folder));
     let hooks = configured.unwrap_or_else(|| git_folder.join("hooks"));

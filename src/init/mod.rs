@@ -4,6 +4,7 @@ mod block;
 pub mod github;
 pub mod gradle;
 pub mod hook;
+mod java;
 pub mod maven;
 mod project;
 
@@ -33,12 +34,18 @@ pub struct Step {
 pub enum Edit {
     /// A file with faultline in its name that nobody edits, such as a jar. It is replaced and removed freely.
     Generated(Vec<u8>),
+    /// Such a file from an earlier `init`, which is no longer wanted.
+    Obsolete,
     /// A file that the user may go on to edit. One that differs is neither replaced nor removed without `--force`.
     Template(String),
     /// Marked lines in a file of the user's, which is created if need be.
     Block(Block),
     /// The same for one line, in a file that allows no comments, such as `.mvn/maven.config`.
-    Line(String),
+    Line {
+        wanted: Option<String>,
+        /// What an earlier `init` may have written in its place.
+        obsolete: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,6 +102,7 @@ impl Edit {
         let old = before.as_deref();
         let after = match self {
             Self::Generated(content) => (!mode.undo).then(|| content.clone()),
+            Self::Obsolete => None,
             Self::Template(text) => {
                 // git may have checked it out with other line ends.
                 let is_ours = old.map(|old| crate::text::decode(old).lines().eq(text.lines()));
@@ -112,8 +120,16 @@ impl Edit {
                 old.map(|old| block.remove(old)).transpose()?.flatten()
             }
             Self::Block(block) => Some(block.insert(old)?),
-            Self::Line(line) if mode.undo => old.and_then(|old| block::remove_line(old, line)),
-            Self::Line(line) => Some(block::add_line(old.unwrap_or_default(), line)),
+            Self::Line { wanted, obsolete } => {
+                let unwanted = obsolete.iter().chain(wanted.iter().filter(|_| mode.undo));
+                let rest = unwanted.fold(before.clone(), |file, line| {
+                    block::remove_line(&file?, line)
+                });
+                match wanted.as_ref().filter(|_| !mode.undo) {
+                    Some(line) => Some(block::add_line(&rest.unwrap_or_default(), line)),
+                    None => rest,
+                }
+            }
         };
         let effect = match (&before, &after) {
             (None, None) => Effect::Absent,

@@ -37,7 +37,7 @@ impl Project {
             [line] if !folder.join(line).is_file() => line.clone(),
             words => words
                 .iter()
-                .map(|word| quoted(word))
+                .map(|word| text::shell_word(word))
                 .collect::<Vec<_>>()
                 .join(" "),
         };
@@ -55,14 +55,5 @@ impl Project {
             command,
             tool,
         })
-    }
-}
-
-/// One word for a POSIX shell.
-pub(super) fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=./:,+@".contains(c);
-    match !word.is_empty() && word.chars().all(is_plain) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use git2::Commit;
 
-use super::{Checkout, Sources};
+use super::{Checkout, Sources, ci};
 use crate::data::{Change, Origin};
 use crate::text;
 
@@ -71,14 +71,17 @@ impl Checkout {
 
     /// In order of preference; the first that shows a change is used.
     fn likely_bases(&self, head: &Commit) -> Vec<Base<'_>> {
-        let target = pull_request_target();
+        let target = ci::target_branch();
         let own = self.0.find_commit(head.id()).ok();
         let parent = head.parent_id(0).and_then(|id| self.0.find_commit(id)).ok();
         let base = |commit, origin| Base { commit, origin };
+        let is_announced = ci::github_commit() == Some(head.id().to_string());
+        let queued_on = ci::merge_group_base().filter(|_| is_announced);
+        if let Some(commit) = queued_on.and_then(|id| self.commit(&id).ok()) {
+            return vec![base(commit, Origin::PullRequest)];
+        }
         // GitHub checks out a merge of the pull request into its target, which is the first parent.
-        let is_merge_preview = target.is_some()
-            && head.parent_count() == 2
-            && std::env::var("GITHUB_SHA").is_ok_and(|sha| sha == head.id().to_string());
+        let is_merge_preview = is_announced && target.is_some() && head.parent_count() == 2;
         if is_merge_preview && let Some(parent) = parent {
             return vec![base(parent, Origin::PullRequest)];
         }
@@ -120,12 +123,9 @@ impl Checkout {
         bases
     }
 
-    /// Where the branch stood before the push that CI is building, as the Action and GitLab announce it.
+    /// Where the branch stood before the push that CI is building.
     fn before_push(&self, head: &Commit) -> Option<Commit<'_>> {
-        let names = ["FAULTLINE_BEFORE_PUSH", "CI_COMMIT_BEFORE_SHA"];
-        let before = names
-            .iter()
-            .find_map(|name| self.commit(&std::env::var(name).ok()?).ok())?;
+        let before = ci::before_push().find_map(|id| self.commit(&id).ok())?;
         Some(self.fork_point(&before, head).unwrap_or(before))
     }
 
@@ -138,6 +138,7 @@ impl Checkout {
         let names = target
             .map(str::to_owned)
             .into_iter()
+            .chain(ci::default_branch())
             .chain(remote_head)
             .chain(usual);
         let existing = |name: String| {
@@ -151,11 +152,16 @@ impl Checkout {
             .unwrap_or_default()
     }
 
-    /// The branch that work is usually merged into.
+    /// The branch that work is usually merged into. Where nothing else tells, the one that is checked out.
     pub fn default_branch(&self) -> Option<String> {
         let exists = |name: &&str| self.commit(&format!("refs/heads/{name}")).is_ok();
         (self.remote_head("origin"))
             .or_else(|| USUAL_BRANCHES.into_iter().find(exists).map(str::to_owned))
+            .or_else(|| {
+                let head = self.0.find_reference("HEAD").ok()?;
+                let name = head.symbolic_target_bytes()?.strip_prefix(b"refs/heads/")?;
+                Some(text::decode(name).into_owned())
+            })
     }
 
     fn remote_head(&self, remote: &str) -> Option<String> {
@@ -172,17 +178,4 @@ impl Checkout {
         let id = self.0.merge_base(other.id(), head.id()).ok()?;
         self.0.find_commit(id).ok()
     }
-}
-
-/// The branch that a pull or merge request targets, as GitHub, GitLab and Jenkins announce it.
-fn pull_request_target() -> Option<String> {
-    let names = [
-        "GITHUB_BASE_REF",
-        "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
-        "CHANGE_TARGET",
-    ];
-    names
-        .iter()
-        .filter_map(|name| std::env::var(name).ok())
-        .find(|branch| !branch.is_empty())
 }

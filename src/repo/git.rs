@@ -20,12 +20,6 @@ pub struct Checkout(pub(super) Repository);
 type Ancestor = (usize, String);
 
 impl Checkout {
-    /// The checkout that holds `folder`.
-    pub fn discover(folder: &Path) -> Option<Self> {
-        let repository = Repository::discover(folder).ok()?;
-        (!repository.is_bare()).then_some(Self(repository))
-    }
-
     pub fn root(&self) -> &Path {
         self.0.workdir().unwrap_or(self.0.path())
     }
@@ -38,6 +32,16 @@ impl Checkout {
     /// What `core.hooksPath` says.
     pub fn configured_hooks(&self) -> Result<Option<PathBuf>> {
         Ok(self.0.config()?.get_path("core.hooksPath").ok())
+    }
+
+    /// Whether git has the file without its executable bit, as when it was added on Windows.
+    pub fn lacks_executable_bit(&self, path: &Path) -> bool {
+        let entry = self
+            .0
+            .index()
+            .ok()
+            .and_then(|index| index.get_path(path, 0));
+        entry.is_some_and(|entry| entry.mode == 0o100_644)
     }
 
     /// Where a line of the commit `tested` stands in the commit `other`.

@@ -2,8 +2,10 @@
 
 mod base;
 mod change;
+mod ci;
 mod compare;
 mod diff;
+mod discover;
 mod fix;
 mod git;
 mod history;

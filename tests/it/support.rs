@@ -83,7 +83,7 @@ pub fn skip(why: &str) {
     say_skipped(why);
 }
 
-fn say_skipped(why: &str) {
+pub fn say_skipped(why: &str) {
     let thread = std::thread::current();
     // Written directly, since the harness captures `eprintln!`.
     let mut stderr = std::io::stderr();

@@ -8,6 +8,8 @@ mod frameworks;
 mod harmless;
 mod hazards;
 #[cfg(unix)]
+mod launchers;
+#[cfg(unix)]
 mod losses;
 pub mod matrix;
 mod plugins;

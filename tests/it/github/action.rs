@@ -1,108 +1,16 @@
-//! The Action's own steps, in a shallow checkout as `actions/checkout` makes it.
+//! The Action's own steps, from its inputs to what it publishes.
 
-use std::path::{Path, PathBuf};
+use serde_json::json;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
-
-use super::mock::{Answer, GitHub};
-use super::runner::Job;
-use crate::support::{checkout, commit_all, copy_tree, faultline, git, output_with, skip, write};
-
-const SOURCE: &str = "src/Cart.java";
-
-struct World {
-    folder: TempDir,
-    origin: PathBuf,
-    github: GitHub,
-}
-
-impl World {
-    /// A repository whose `main` has one commit with what `fill` writes.
-    fn new(fill: impl FnOnce(&Path)) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let origin = folder.path().join("origin");
-        write(&origin, "README", "");
-        git(&origin, &["init", "--quiet"]);
-        fill(&origin);
-        commit_all(&origin);
-        Self {
-            folder,
-            origin,
-            github: GitHub::start(),
-        }
-    }
-
-    fn commit(&self, path: &str, content: &str) -> String {
-        write(&self.origin, path, content);
-        commit_all(&self.origin);
-        git(&self.origin, &["rev-parse", "HEAD"])
-    }
-
-    /// A job with one commit of history.
-    fn job(&self, revision: &str) -> Job {
-        let workspace = tempfile::Builder::new()
-            .prefix("work space")
-            .tempdir_in(&self.folder)
-            .unwrap()
-            .keep();
-        let commit = git(&self.origin, &["rev-parse", revision]);
-        git(&workspace, &["init", "--quiet"]);
-        git(
-            &workspace,
-            &[
-                "remote",
-                "add",
-                "origin",
-                &format!("file://{}", self.origin.display()),
-            ],
-        );
-        git(
-            &workspace,
-            &["fetch", "--quiet", "--depth=1", "origin", &commit],
-        );
-        git(&workspace, &["checkout", "--quiet", &commit]);
-        let mut job = Job::new(&workspace, self.folder.path(), &self.github.url);
-        job.variables.insert("GITHUB_SHA", commit);
-        job
-    }
-
-    /// A job on the merge of the branch `topic` into `main`.
-    fn pull_request(&self) -> Job {
-        git(
-            &self.origin,
-            &["checkout", "--quiet", "-B", "merge", "main"],
-        );
-        git(
-            &self.origin,
-            &["merge", "--quiet", "--no-ff", "--no-edit", "topic"],
-        );
-        let mut job = self.job("merge");
-        let head = git(&self.origin, &["rev-parse", "topic"]);
-        job.contexts["github"]["event"]["pull_request"] =
-            json!({"number": 7, "head": {"sha": head}});
-        job.variables.insert("GITHUB_BASE_REF", "main".into());
-        job
-    }
-
-    fn with_example(name: &str) -> Self {
-        let world =
-            Self::new(|origin| copy_tree(&checkout("examples").join(name), &origin.join("app")));
-        git(&world.origin, &["checkout", "--quiet", "-b", "topic"]);
-        world.commit("README", "A change that leaves the bug as it was.");
-        world
-    }
-}
-
-fn report(outputs: &Value) -> Value {
-    let path = Path::new(outputs["out"].as_str().unwrap()).join("report.json");
-    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
-}
+use super::mock::Answer;
+use super::world::{World, with_red_pull_request, with_spectrum};
+use crate::support::skip;
 
 fn reports_on(example: &str, command: &str) {
     let world = World::with_example(example);
     let (job, github) = (world.pull_request(), &world.github);
-    let red = job.run(json!({"working-directory": "app", "run": format!("test -z \"$GITHUB_TOKEN$TOKEN\"\n{command}")}));
+    let warnings = "for line in $(seq 12); do echo Old.java:$line: warning: deprecated; done";
+    let red = job.run(json!({"working-directory": "app", "run": format!("test -z \"$GITHUB_TOKEN$TOKEN\"\n{warnings}\n{command}")}));
     assert_eq!(
         (red.status, &red.outputs["status"]),
         (1, &json!("red")),
@@ -122,6 +30,10 @@ fn reports_on(example: &str, command: &str) {
         "{}",
         red.log
     );
+    let is_ours = |line: &&str| line.contains("title=faultline");
+    let ours: Vec<_> = red.log.lines().filter(is_ours).collect();
+    let shown: Vec<_> = red.annotations().into_iter().filter(is_ours).collect();
+    assert!(ours.len() > 1 && shown == ours, "{}", red.log);
     let [comment] = &github.comments()[..] else {
         panic!("{}", red.log)
     };
@@ -193,173 +105,9 @@ fn it_reports_on_the_gradle_example() {
     reports_on("gradle", "gradle --no-daemon -q test");
 }
 
-/// Runs the jobs of the workflow that `init github --shards 2` writes, and gives the last one's report.
-fn sharded(world: &World, test_class: &str, command: &str) -> Value {
-    // The examples have one test class each, which no shard could share.
-    let path = format!("app/src/test/java/{test_class}.java");
-    let (source, name) = (
-        std::fs::read_to_string(world.origin.join(&path)).unwrap(),
-        test_class.rsplit('/').next().unwrap(),
-    );
-    for copy in ["ATest", "BTest"] {
-        world.commit(&path.replace(name, copy), &source.replace(name, copy));
-    }
-    let mut init = faultline(&world.origin.join("app"));
-    output_with(
-        0,
-        init.args(["init", "github", "--shards", "2", "--", command]),
-    );
-    let workflow = std::fs::read(world.origin.join(".github/workflows/faultline.yml")).unwrap();
-    let workflow: Value = serde_norway::from_slice(&workflow).unwrap();
-    let inputs = |job: &str| {
-        workflow["jobs"][job]["steps"]
-            .as_array()
-            .unwrap()
-            .last()
-            .unwrap()["with"]
-            .clone()
-    };
-    let mut sizes = Vec::new();
-    for shard in [1, 2] {
-        let mut job = world.pull_request();
-        job.contexts["matrix"] = json!({"shard": shard});
-        job.contexts["strategy"] = json!({"job-total": 2});
-        let finished = job.run(inputs("test"));
-        assert!(finished.summary.is_empty() && world.github.comments().is_empty());
-        sizes.push(
-            report(&finished.outputs)["totals"]["tests"]
-                .as_u64()
-                .unwrap(),
-        );
-    }
-    let mut last = world.pull_request();
-    last.contexts["needs"] = json!({"test": {"result": "failure"}});
-    let merged = last.run(inputs("report"));
-    assert_eq!(
-        (merged.status, world.github.comments().len()),
-        (0, 1),
-        "{}",
-        merged.log
-    );
-
-    let merged = report(&merged.outputs);
-    assert!(
-        !sizes.contains(&0) && merged["totals"]["tests"] == sizes.iter().sum::<u64>(),
-        "{sizes:?}"
-    );
-    merged
-}
-
-#[test]
-fn maven_shards_rank_like_the_whole() {
-    let (world, command) = (World::with_example("maven"), "mvn -B -q test");
-    let merged = sharded(&world, "shop/CartTest", command);
-    let whole = report(
-        &world
-            .pull_request()
-            .run(json!({"working-directory": "app", "run": command}))
-            .outputs,
-    );
-    assert_eq!(
-        (&merged["totals"], &merged["lines"]),
-        (&whole["totals"], &whole["lines"])
-    );
-}
-
-#[test]
-fn gradle_shards_run_every_class_once() {
-    if which::which("gradle").is_err() {
-        return skip("needs Gradle");
-    }
-    let merged = sharded(
-        &World::with_example("gradle"),
-        "library/LoanTest",
-        "gradle --no-daemon -q test",
-    );
-    for class in ["library.ATest", "library.BTest", "library.LoanTest"] {
-        assert!(
-            merged["tests"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .any(|test| test["class"] == class),
-            "{class}"
-        );
-    }
-}
-
-/// A repository with a spectrum in which every line of [`SOURCE`] is as suspect as the others.
-fn with_spectrum(failures: usize) -> World {
-    World::new(|origin| {
-        let lines = json!({"method": [0, 0, 0, 0, 0, 0], "number": [1, 2, 3, 4, 5, 6]});
-        let header = json!({"format": "faultline-spectrum", "version": 1, "files": [SOURCE], "methods": [{"file": 0}], "lines": lines});
-        let test = |at| {
-            format!(
-                "{}\n",
-                json!({"name": format!("t{at}"), "outcome": "failed", "lines": [0, 1, 2, 3, 4, 5]})
-            )
-        };
-        write(
-            origin,
-            "run.spectrum.jsonl",
-            format!("{header}\n{}", (0..failures).map(test).collect::<String>()),
-        );
-        write(origin, SOURCE, "a\nb\nc\nd\ne\nf\n");
-    })
-}
-
-#[track_caller]
-fn changed_lines(job: &Job) -> Vec<u64> {
-    let finished = job.run(json!({}));
-    assert_eq!(finished.status, 0, "{}", finished.log);
-    let report = report(&finished.outputs);
-    let changed = report["lines"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|line| line["changed"] == true);
-    changed.map(|line| line["line"].as_u64().unwrap()).collect()
-}
-
-#[test]
-fn a_shallow_checkout_gets_the_history_of_its_change() {
-    let world = with_spectrum(500);
-    let before = git(&world.origin, &["rev-parse", "HEAD"]);
-    git(&world.origin, &["checkout", "--quiet", "-b", "topic"]);
-    world.commit(SOURCE, "a\nb\nc\nd\nbug\nf\n");
-    for at in 0..25 {
-        world.commit("README", &at.to_string());
-    }
-    git(&world.origin, &["checkout", "--quiet", "main"]);
-    world.commit(SOURCE, "new\na\nb\nc\nd\ne\nf\n");
-    world.commit("NEWS", "");
-
-    let mut pushed = world.job("main");
-    pushed.contexts["github"]["event"]["before"] = before.into();
-    assert_eq!(changed_lines(&pushed), [1]);
-    let mut branch = world.job("topic");
-    branch.variables.insert("GITHUB_REF_NAME", "topic".into());
-    assert_eq!(changed_lines(&branch), [5]);
-    let mut head = world.job("topic");
-    head.variables.insert("GITHUB_BASE_REF", "main".into());
-    assert_eq!(changed_lines(&head), [5]);
-
-    // The tested merge has the bug on line 6. Annotations are shown on the branch, which has it on line 5.
-    let merge = world.pull_request();
-    assert_eq!(changed_lines(&merge), [6]);
-    let log = merge.run(json!({"args": "--top 6"})).log;
-    assert!(
-        log.contains(",line=5,") && !log.contains(",line=6,"),
-        "{log}"
-    );
-    assert!(world.github.comments()[0].contains("500 failing tests"));
-}
-
 #[test]
 fn a_broken_build_keeps_its_status_and_replaces_the_old_verdict() {
-    let world = with_spectrum(1);
-    git(&world.origin, &["checkout", "--quiet", "-b", "topic"]);
-    world.commit("NEWS", "");
+    let world = with_red_pull_request();
     let job = world.pull_request();
     job.run(json!({}));
     assert!(world.github.comments()[0].contains("❌"));
@@ -388,4 +136,66 @@ fn inputs_are_never_run_and_misuse_is_named() {
             .log
             .contains("such as 2/4")
     );
+}
+
+#[test]
+fn on_enterprise_server_it_reports_without_artifacts() {
+    let world = with_red_pull_request();
+    let mut job = world.pull_request();
+    job.variables
+        .insert("GITHUB_SERVER_URL", world.github.url.clone());
+    for inputs in [json!({}), json!({"run": "true", "shard": "1/2"})] {
+        let finished = job.run(inputs);
+        assert!(
+            finished.status == 0 && !finished.log.contains("::error::"),
+            "{}",
+            finished.log
+        );
+        assert!(
+            finished
+                .log
+                .contains("Nothing is uploaded on Enterprise Server")
+        );
+    }
+    assert!(world.github.comments()[0].contains("❌"));
+    let merged = job.run(json!({"merge-shards": true}));
+    assert!(
+        merged.status == 2 && merged.log.contains("Enterprise Server lacks"),
+        "{}",
+        merged.log
+    );
+}
+
+#[test]
+fn the_default_workflow_tests_even_where_it_cannot_get_the_action() {
+    let world = World::with_example("maven");
+    let command = "echo tested ${FAULTLINE_SHARD:-all} in ${PWD##*/}; exit 3 #";
+    let whole = world.workflow(&["--", command]);
+    assert!(whole["on"].get("merge_group").is_some());
+    let sharded = world.workflow(&["--shards", "2", "--", command]);
+    let mut job = world.pull_request();
+    job.can_get_action = false;
+    job.contexts["matrix"] = json!({"shard": 1});
+    // A pull request from a fork gets no variables.
+    for variables in [json!({}), json!({"FAULTLINE_REPOSITORY": "acme/private"})] {
+        job.contexts["vars"] = variables;
+        for workflow in [&whole, &sharded] {
+            let finished = job.run_workflow(&workflow["jobs"]["test"]);
+            assert!(
+                finished.status == 3
+                    && finished.log.contains("tested all in app")
+                    && finished.log.contains("could not be fetched"),
+                "{}",
+                finished.log
+            );
+        }
+        assert_eq!(job.run_workflow(&sharded["jobs"]["report"]).status, 0);
+    }
+    job.can_get_action = true;
+    let finished = job.run_workflow(&whole["jobs"]["test"]);
+    assert_eq!(
+        (finished.status, finished.log.matches("tested all").count()),
+        (3, 1)
+    );
+    assert_eq!(finished.outputs["status"], "inconclusive");
 }

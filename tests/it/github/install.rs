@@ -11,11 +11,14 @@ use tempfile::TempDir;
 
 use super::mock::GitHub;
 use super::runner::{Finished, Job};
-use crate::support::{checkout, output_with, write};
+use crate::support::{checkout, copy_tree, output_with, write};
 
 const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 const ARCHIVE: &str = "faultline-linux-x64.tar.gz";
-const CARGO: &str = r#"echo compiling; mkdir -p "$5/release"; cd "$5/release"; printf '#!/bin/sh\necho built binary' >faultline; chmod +x faultline"#;
+const CARGO: &str = r#"echo compiling; [ -f agent/pom.xml ] && [ -z "$MAVEN_ARGS" ] || exit 101
+# Maven and cargo take their settings from any folder above.
+folder=$PWD; while [ -n "$folder" ]; do [ ! -f "$folder/.mvn/users.config" ] || exit 101; folder=${folder%/*}; done
+mkdir -p "$5/release"; cd "$5/release"; printf '#!/bin/sh\necho built binary' >faultline; chmod +x faultline"#;
 
 fn script(folder: &Path, path: &str, body: &str) {
     write(folder, path, format!("#!/bin/sh\n{body}\n"));
@@ -48,7 +51,7 @@ fn with_release(checksum: Option<&str>) -> (GitHub, TempDir) {
     (github, folder)
 }
 
-fn use_action(github: &GitHub, folder: &Path, reference: &str, command: &str) -> Finished {
+fn job(github: &GitHub, folder: &Path, reference: &str) -> Job {
     let mut job = Job::new(folder, folder, &github.url);
     job.contexts["github"]["action_repository"] = "acme/faultline".into();
     job.contexts["github"]["action_ref"] = reference.into();
@@ -60,7 +63,11 @@ fn use_action(github: &GitHub, folder: &Path, reference: &str, command: &str) ->
             std::env::var("PATH").unwrap()
         ),
     );
-    job.run(json!({"binary": "", "run": command}))
+    job
+}
+
+fn use_action(github: &GitHub, folder: &Path, reference: &str, command: &str) -> Finished {
+    job(github, folder, reference).run(json!({"binary": "", "run": command}))
 }
 
 #[test]
@@ -120,4 +127,23 @@ fn without_a_binary_the_tests_still_run_and_decide() {
         );
         assert_eq!(finished.status, status);
     }
+}
+
+#[test]
+fn a_build_from_source_takes_no_settings_from_the_checkout_around_it() {
+    let (github, folder) = with_release(None);
+    let mut job = job(&github, folder.path(), "main");
+    job.workspace = folder.path().join("workspace");
+    job.action_path = job.workspace.join(".git/faultline-action");
+    write(&job.workspace, ".mvn/users.config", "");
+    job.variables
+        .insert("MAVEN_ARGS", "-s ci/settings.xml".into());
+    for part in ["action", "agent", "src", "models", "plugin-templates"] {
+        copy_tree(&checkout(part), &job.action_path.join(part));
+    }
+    for file in ["Cargo.toml", "Cargo.lock", "build.rs"] {
+        fs::copy(checkout(file), job.action_path.join(file)).unwrap();
+    }
+    let log = job.run(json!({"binary": "", "run": "true"})).log;
+    assert!(log.contains("built binary"), "{log}");
 }

@@ -1,4 +1,4 @@
-//! As much of GitHub as a pull request's comments and a release's files need.
+//! As much of GitHub as a pull request's comments, a job's name and a release's files need.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -27,6 +27,8 @@ pub struct State {
     pub is_read_only: bool,
     /// The person whose token it is, where it is not the workflow's.
     pub user: Option<&'static str>,
+    /// The name of each job that the token may read, by its check run.
+    pub jobs: HashMap<String, String>,
     pub files: HashMap<String, Vec<u8>>,
 }
 
@@ -139,6 +141,10 @@ impl State {
         }
         let sent: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
         let body = sent["body"].as_str().unwrap_or_default();
+        let job = path.strip_prefix("/api/v3/repos/shop/cart/actions/jobs/");
+        if let Some(name) = job.and_then(|id| self.jobs.get(id)) {
+            return Answer::new(200, json!({"name": name}));
+        }
         match (method, path.strip_prefix(ISSUES).unwrap_or(&path)) {
             ("GET", "/api/v3/user") if self.user.is_some() => {
                 Answer::new(200, json!({"login": self.user}))

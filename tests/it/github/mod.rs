@@ -2,16 +2,28 @@
 
 #[cfg(unix)]
 mod action;
+#[cfg(unix)]
+mod checkouts;
 mod comment;
+#[cfg(unix)]
+mod expression;
 #[cfg(unix)]
 mod hook;
 #[cfg(unix)]
 mod install;
 mod mock;
 #[cfg(unix)]
+mod reusable;
+#[cfg(unix)]
 mod runner;
+#[cfg(unix)]
+mod shards;
+#[cfg(unix)]
+mod stand_ins;
 mod text;
 mod workflow;
+#[cfg(unix)]
+mod world;
 
 use std::process::Command;
 

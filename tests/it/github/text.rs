@@ -60,7 +60,7 @@ fn names_and_messages_inject_no_command_markup_or_mention() {
         );
         let log = step.run();
         let is_ours = |line: &str| {
-            ["::error file=1/", "::warning file=2/", "Commented at"]
+            ["::error file=1/", "::notice file=2/", "Commented at"]
                 .iter()
                 .any(|start| line.starts_with(start))
         };

@@ -28,10 +28,11 @@ fn it_is_safe_to_repeat_keeps_edits_and_can_be_undone() {
         init(root, &["--dry-run"]).starts_with("Would write") && !root.join(".github").exists()
     );
     let said = init(root, &[]);
-    assert!(
-        said.starts_with("Wrote .github") && said.contains("FAULTLINE_REPOSITORY"),
-        "{said}"
-    );
+    assert!(said.starts_with("Wrote .github"), "{said}");
+    match option_env!("FAULTLINE_CLONED_FROM") {
+        Some(source) => assert!(source.split('@').all(|part| workflow(root).contains(part))),
+        None => assert!(said.contains("only runs the tests"), "{said}"),
+    }
     assert!(init(root, &[]).contains("is up to date"));
     assert!(init(root, &["--undo"]).starts_with("Removed") && !root.join(".github").exists());
     assert!(init(root, &["--undo"]).contains("nothing to undo"));
@@ -93,6 +94,64 @@ fn it_finds_the_build_its_jdk_and_a_reference_that_is_in_use() {
             workflow(root)
         );
     }
+}
+
+#[test]
+fn it_picks_a_java_that_the_gradle_wrapper_runs_on() {
+    let toolchain =
+        |java| format!("java.toolchain.languageVersion = JavaLanguageVersion.of({java})");
+    for (gradle, script, expected) in [
+        ("6.9.4", String::new(), "11"),
+        ("7.6", String::new(), "17"),
+        (
+            "8.4",
+            "sourceCompatibility = JavaVersion.VERSION_1_8".into(),
+            "17",
+        ),
+        ("8.10.2", String::new(), "21"),
+        ("8.14", toolchain(25), "25\n21\n"),
+        ("9.1.0", toolchain(25), "25"),
+        ("9.1.0", toolchain(11), "11\n21\n"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), "build.gradle", script);
+        let url = format!("distributionUrl=https\\://example.com/gradle-{gradle}-bin.zip\r\n");
+        write(
+            folder.path(),
+            "gradle/wrapper/gradle-wrapper.properties",
+            url,
+        );
+        init(folder.path(), &["--action", "./"]);
+        let parsed: serde_json::Value = serde_norway::from_str(&workflow(folder.path())).unwrap();
+        assert_eq!(
+            parsed["jobs"]["test"]["steps"][1]["with"]["java-version"], expected,
+            "{gradle}"
+        );
+    }
+}
+
+#[test]
+fn it_suits_an_unusual_branch_and_a_wrapper_that_is_not_executable() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    git(root, &["init", "--quiet", "--initial-branch=2.x"]);
+    write(root, "mvnw", "");
+    git(root, &["add", "mvnw"]);
+    init(root, &["--action", "./"]);
+    for line in ["branches: ['2.x']", "run: bash ./mvnw -B test"] {
+        assert!(workflow(root).contains(line), "{}", workflow(root));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_release_pins_its_actions() {
+    let release = std::fs::read_to_string(checkout(".github/workflows/release.yml")).unwrap();
+    let uses = release
+        .split("uses: ")
+        .skip(1)
+        .flat_map(|rest| rest.split_whitespace().next());
+    assert_eq!(uses.flat_map(super::runner::pinned).count(), 4);
 }
 
 /// With the Action in the repository, actionlint checks its metadata and the inputs that are passed to it too.
