@@ -17,6 +17,12 @@ inputs:
   args:
     description: Further options for `faultline run` or `analyze`, such as `--top 10`. Quote as in a shell.
     default: ""
+  verify:
+    description: With `run`, whether to re-run failing tests to prove their cause. One of `auto`, `all` and `off`. By default as `faultline.toml` says, or `auto`.
+    default: ""
+  verify-budget:
+    description: The seconds that this may take. By default as `faultline.toml` says, or 60.
+    default: ""
   name:
     description: Tells this report from others in the comment, and one set of shards from another.
     default: ""
@@ -30,7 +36,7 @@ inputs:
     description: Whether to upload the reports of a red build as an artifact.
     default: "true"
   shard:
-    description: Such as `2/4`. The step only records, for a later job with `merge-shards`.
+    description: Such as `2/4`. The step only records and verifies, for a later job with `merge-shards`.
     default: ""
   merge-shards:
     description: Whether to analyse what this run's shards recorded.
@@ -59,7 +65,7 @@ outputs:
     description: The top line, as `path:line`.
     value: ${{ steps.publish.outputs.suspect }}
   out:
-    description: The folder with report.html, report.json, junit.xml and summary.md.
+    description: The folder with report.html, report.json, junit.xml, summary.md and the patches that undo proved causes.
     value: ${{ steps.prepare.outputs.out }}
   report-url:
     description: The uploaded artifact.
@@ -131,6 +137,7 @@ runs:
         path: ${{ steps.prepare.outputs.binary }}
         key: ${{ steps.download.outputs.cache-key }}
 
+    # In shards too, since verification undoes parts of the change where the tests ran.
     - id: history
       name: Fetch enough history for the diff
       continue-on-error: true
@@ -174,6 +181,8 @@ runs:
         FAULTLINE_ACTION_RUN: ${{ inputs.run }}
         FAULTLINE_ACTION_PATHS: ${{ inputs.paths }}
         FAULTLINE_ACTION_ARGS: ${{ inputs.args }}
+        FAULTLINE_ACTION_VERIFY: ${{ inputs.verify }}
+        FAULTLINE_ACTION_VERIFY_BUDGET: ${{ inputs.verify-budget }}
         FAULTLINE_ACTION_SHARD: ${{ inputs.shard }}
         FAULTLINE_ACTION_MERGE: ${{ inputs.merge-shards }}
         FAULTLINE_ACTION_BINARY: ${{ steps.prepare.outputs.binary }}
@@ -206,6 +215,7 @@ runs:
           ${{ steps.prepare.outputs.out }}/report.json
           ${{ steps.prepare.outputs.out }}/junit.xml
           ${{ steps.prepare.outputs.out }}/summary.md
+          ${{ steps.prepare.outputs.out }}/undo-*.patch
         overwrite: true
 
     - id: publish

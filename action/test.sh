@@ -17,6 +17,12 @@ read_options() {
   done <<<"$words"
 }
 
+run_tests() {
+  [[ -z $FAULTLINE_ACTION_VERIFY ]] || faultline_options+=("--verify=$FAULTLINE_ACTION_VERIFY")
+  [[ -z $FAULTLINE_ACTION_VERIFY_BUDGET ]] || faultline_options+=("--verify-budget=$FAULTLINE_ACTION_VERIFY_BUDGET")
+  "$FAULTLINE_ACTION_BINARY" run "${faultline_options[@]}" -- "${faultline_command[@]}"
+}
+
 analyze() {
   local path paths=()
   [[ $FAULTLINE_ACTION_MERGE != true ]] || paths+=("$FAULTLINE_ACTION_SHARDS")
@@ -35,7 +41,7 @@ if ! "$FAULTLINE_ACTION_BINARY" --version >/dev/null 2>&1; then
   "${faultline_command[@]}" || faultline_status=$?
 else
   if [[ -n $FAULTLINE_ACTION_RUN ]]; then
-    "$FAULTLINE_ACTION_BINARY" run "${faultline_options[@]}" -- "${faultline_command[@]}" || faultline_status=$?
+    run_tests || faultline_status=$?
   else
     [[ $FAULTLINE_ACTION_MERGE != true ]] || gather_shards
     analyze || faultline_status=$?

@@ -13,6 +13,8 @@ mod hook;
 mod install;
 mod mock;
 #[cfg(unix)]
+mod proofs;
+#[cfg(unix)]
 mod reusable;
 #[cfg(unix)]
 mod runner;
