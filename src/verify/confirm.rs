@@ -1,7 +1,7 @@
 //! Repeats what a search found, so that chance is not taken for a cause.
 //!
 //! A test that fails at random with probability p gives f failures and s passes, in a set order, with probability
-//! p^f (1-p)^s. The numbers here keep that under 1 in 250 for any p in the case of a culprit or a polluter, and for any
+//! p^f (1-p)^s. The numbers here keep that under 1 in 350 for any p in the case of a culprit or a polluter, and for any
 //! p up to 0.9 in the case of an older failure. `docs/proof.md` has the sums.
 
 use std::path::PathBuf;

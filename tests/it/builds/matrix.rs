@@ -46,19 +46,22 @@ fn build(project: &Project, command: &[&str], flag: &str, properties: &[&str]) {
 fn maven(version: Option<&str>, properties: &[&str]) {
     // Surefire 2 cannot start a JVM in a folder with an apostrophe.
     let project = Project::copy_as(FIXTURE, "my shop");
-    let mvn = version.map_or("mvn".into(), |version| {
-        let mut unpack = Command::new(which::which("mvn").unwrap());
-        project.isolate(&mut unpack);
-        unpack.current_dir(project.scratch.path()).args([
-            "-B",
-            "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:unpack",
-            &format!("-Dartifact=org.apache.maven:apache-maven:{version}:zip:bin"),
-            "-DoutputDirectory=.",
-        ]);
-        printed(0, &mut unpack);
-        (project.scratch.path()).join(format!("apache-maven-{version}/bin/mvn"))
-    });
+    let mvn = version.map_or("mvn".into(), |version| unpack_maven(&project, version));
     build(&project, &[mvn.to_str().unwrap(), "-B"], "-D", properties);
+}
+
+/// The `mvn` of this version, beside the project.
+pub fn unpack_maven(project: &Project, version: &str) -> PathBuf {
+    let mut unpack = Command::new(which::which("mvn").unwrap());
+    project.isolate(&mut unpack);
+    unpack.current_dir(project.scratch.path()).args([
+        "-B",
+        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:unpack",
+        &format!("-Dartifact=org.apache.maven:apache-maven:{version}:zip:bin"),
+        "-DoutputDirectory=.",
+    ]);
+    printed(0, &mut unpack);
+    (project.scratch.path()).join(format!("apache-maven-{version}/bin/mvn"))
 }
 
 /// The paths that a variable lists, or none after saying that the test is skipped.

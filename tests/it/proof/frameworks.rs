@@ -1,7 +1,7 @@
 //! The runner repeats a test of any framework as its build launched it.
 
 use super::{AMPLE_BUDGET, Findings, committed};
-use crate::builds::matrix::{NEWEST, OLDEST, listed_in};
+use crate::builds::matrix::{NEWEST, OLDEST, listed_in, unpack_maven};
 use crate::builds::project::{Project, has_gradle, printed};
 
 /// Each module's faults as they are in the fixture, with the right code that the change replaced.
@@ -120,14 +120,16 @@ fn under_gradle() {
 #[test]
 #[ignore = "takes minutes"]
 fn with_the_oldest_and_newest_libraries() {
-    for versions in [OLDEST, NEWEST] {
+    let beside = Project::copy("examples/maven");
+    for (maven, versions) in [("3.6.3", OLDEST), ("3.9.16", NEWEST)] {
+        let mvn = unpack_maven(&beside, maven);
         let properties: Vec<_> = versions
             .iter()
             .map(|version| format!("-D{version}"))
             .collect();
         let properties = properties.iter().map(String::as_str);
         proves_each_fault(
-            &["mvn", "-B", "test"]
+            &[mvn.to_str().unwrap(), "-B", "test"]
                 .into_iter()
                 .chain(properties)
                 .collect::<Vec<_>>(),
