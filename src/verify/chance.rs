@@ -1,4 +1,4 @@
-//! For a test that does not always fail: tells a polluting test from chance.
+//! For a test that does not always fail: tells a polluting test from chance. Also finds the tests that one relies on.
 
 use std::fs;
 
@@ -13,6 +13,9 @@ use super::trials::{Jvm, Plan, Trials};
 const REPEATS: (usize, usize) = (20, 80);
 /// A slow one is repeated for this many seconds, and in any case this many times.
 const SLOW_REPEATS: (f64, usize) = (2.0, 3);
+
+/// Tests of other classes are tried as a prelude only as far as they take this long together.
+const PRELUDE_SECONDS: f64 = 0.5;
 
 /// The endings of a test's runs on unchanged code, one after another.
 #[derive(Default)]
@@ -91,6 +94,74 @@ impl Trials<'_> {
             }
         }
         Ok(Vec::new())
+    }
+
+    /// Looks for earlier tests after which `test` ends as `is_wanted` in a version, and makes them its prelude.
+    pub fn find_prelude(
+        &mut self,
+        test: usize,
+        version: &Version,
+        is_wanted: fn(Ending) -> bool,
+    ) -> Step<bool> {
+        let earlier = self.quick_earlier(test);
+        let is_known = !self.prelude.is_empty();
+        let mut suffices = |after: &[usize]| {
+            Step::Ok(is_wanted(
+                self.run(
+                    version,
+                    &[test],
+                    Plan {
+                        after,
+                        ..Plan::default()
+                    },
+                )?
+                .of(test),
+            ))
+        };
+        if is_known || earlier.is_empty() || !suffices(&earlier)? {
+            return Ok(false);
+        }
+        // All that ran before it in its class stay, since another version may need more of them than this one.
+        let tests = &self.build.spectrum.tests;
+        let (classmates, others): (Vec<_>, Vec<_>) = earlier
+            .iter()
+            .partition(|&&other| tests[other].class == tests[test].class);
+        let mut suffices = |more: &[usize]| {
+            let after = &[&classmates, more].concat();
+            Step::Ok(is_wanted(
+                self.run(
+                    version,
+                    &[test],
+                    Plan {
+                        after,
+                        ..Plan::default()
+                    },
+                )?
+                .of(test),
+            ))
+        };
+        let needed = match suffices(&[])? {
+            true => Vec::new(),
+            false => smallest(&others, suffices)?,
+        };
+        self.prelude = [classmates, needed].concat();
+        Ok(!self.prelude.is_empty())
+    }
+
+    /// Of the tests that ran earlier in its JVM, those of its class, and as many others as take little time.
+    pub fn quick_earlier(&self, test: usize) -> Vec<usize> {
+        let (tests, mut earlier) = (&self.build.spectrum.tests, self.build.earlier(test));
+        let mut seconds = 0.0;
+        earlier.retain(|&other| {
+            seconds += self.build.seconds(&[other]) + 0.002;
+            seconds
+                < if tests[other].class == tests[test].class {
+                    self.site.clock.left() / 20.0
+                } else {
+                    PRELUDE_SECONDS
+                }
+        });
+        earlier
     }
 
     pub fn confirm_order(

@@ -135,6 +135,22 @@ impl Trials<'_> {
                 group.push(other);
             }
         }
+        // And in company, since one that relies on earlier tests fails alone in any version.
+        if let Some(&last) = group[1..]
+            .iter()
+            .max_by_key(|&&other| self.build.executions[other].position)
+        {
+            let after = &self.quick_earlier(last);
+            let trial = self.run(
+                old,
+                &group[1..],
+                Plan {
+                    after,
+                    ..Plan::default()
+                },
+            )?;
+            group.retain(|&member| member == test || trial.of(member) != Ending::Passed);
+        }
         let clock = self.site.clock.clone();
         let start = clock.spent();
         for round in 0..OLDER_RUNS + OLDER_FRESH_RUNS {

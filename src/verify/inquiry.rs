@@ -76,7 +76,14 @@ impl Inquiry<'_, '_> {
             &trials.scratch,
         )?;
 
-        let control = trials.run(&Version::default(), &[self.test], Plan::default())?;
+        let mut control = trials.run(&Version::default(), &[self.test], Plan::default())?;
+        // Some tests go on from where earlier ones left off, and alone they fail in a way of their own.
+        if control.of(self.test) == Ending::Different
+            && control.refused.is_none()
+            && trials.find_prelude(self.test, &Version::default(), Ending::reproduces)?
+        {
+            control = trials.run(&Version::default(), &[self.test], Plan::default())?;
+        }
         match control.of(self.test) {
             Ending::Passed => self.explain_pass(&control),
             Ending::Same | Ending::Alike if self.has_passed => self.flaky(),
@@ -156,6 +163,13 @@ impl Inquiry<'_, '_> {
     fn explain_older(&mut self, old: &Version, trial: &Trial, is_new_test: bool) -> Step<Settled> {
         if let Some(settled) = self.without_leftovers()? {
             return Ok(settled);
+        }
+        // Alone it may fail in every version only because it goes on from where earlier tests left off.
+        if self
+            .trials
+            .find_prelude(self.test, old, |ending| ending == Ending::Passed)?
+        {
+            return self.attempt();
         }
         if let Some(path) = self.trials.not_undone(self.test, old, trial)? {
             return Err(Obstacle::CannotUndo { path });

@@ -78,6 +78,8 @@ pub struct Trials<'a> {
     pub is_always_fresh: bool,
     /// Set while each trial must start with an empty temporary folder.
     pub clears_temporary: bool,
+    /// Tests that set up what the test in hand needs, and so run before it in every trial.
+    pub prelude: Vec<usize>,
     /// Files that are taken out of every version.
     pub hidden: Overlay,
     /// How long the test in hand took to run unchanged, once that is known.
@@ -136,6 +138,7 @@ impl<'a> Trials<'a> {
             spare: None,
             is_always_fresh: false,
             clears_temporary: false,
+            prelude: Vec::new(),
             hidden: Overlay::new(),
             control_seconds: None,
             cold_seconds: 0.0,
@@ -150,6 +153,7 @@ impl<'a> Trials<'a> {
         (self.in_hand, self.control_seconds, self.is_always_fresh) = (test, None, false);
         self.log = Log::default();
         self.hidden.clear();
+        self.prelude.clear();
     }
 
     /// Ends the warm JVMs, so that the next trial meets nothing that libraries remember.
@@ -237,7 +241,11 @@ impl<'a> Trials<'a> {
             self.clear_temporary()?;
         }
         let executions = self.build.executions;
-        let ordered: BTreeSet<_> = (tests.iter().chain(plan.after))
+        let prelude = self
+            .prelude
+            .iter()
+            .filter(|_| tests.contains(&self.in_hand));
+        let ordered: BTreeSet<_> = (tests.iter().chain(plan.after).chain(prelude))
             .map(|&test| {
                 (
                     (&executions[test].module, &executions[test].suite),

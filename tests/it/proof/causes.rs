@@ -91,6 +91,7 @@ fn the_causes_in_a_change_are_proved_one_by_one() {
     for said in ["returned 20", "returned 22", "intended", "older bug"] {
         assert!(page.contains(said), "no {said:?} in the report:\n{output}");
     }
+    assert_eq!(page.matches("It looks intended").count(), 1);
     assert_eq!(findings.0["totals"]["failed"], 9);
     assert_eq!(support::git(&project.root, &["diff"]), before);
     project.assert_no_run_is_left();
@@ -158,6 +159,18 @@ fn order_and_chance_are_not_blamed_on_the_change() {
         findings.of("everyOtherTime")["places"],
         serde_json::json!([])
     );
+}
+
+#[test]
+fn a_test_that_relies_on_earlier_ones_is_run_after_them() {
+    let inn = Inn::new();
+    inn.project.edit(RATES, "COT = 15", "COT = 0");
+    inn.project.edit(RATES, "NIGHT = 90", "NIGHT = 9");
+    printed(1, &mut inn.command(&AMPLE_BUDGET, &["-Dtest=StayTest"]));
+    inn.findings().assert_are(&[
+        ("paysForTheRoom", "change Rates.java:4"),
+        ("paysForTheCot", "change Rates.java:5"),
+    ]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /** Runs tests of any engine of the JUnit Platform, by their unique ids. */
 final class PlatformTests implements TestExecutionListener {
     private final Map<String, Selection> byId = new HashMap<>();
+    private volatile boolean hasRun;
 
     static void run(List<Selection> tests, boolean oneAtATime) {
         PlatformTests listener = new PlatformTests();
@@ -27,7 +28,26 @@ final class PlatformTests implements TestExecutionListener {
         if (oneAtATime) {
             request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
         }
-        LauncherFactory.create().execute(request.build(), listener);
+        try {
+            LauncherFactory.create().execute(request.build(), listener);
+        } catch (RuntimeException undiscovered) {
+            if (tests.size() == 1) {
+                throw undiscovered;
+            }
+        }
+        // One test that this version lacks keeps the Platform from running any.
+        if (tests.size() > 1 && !listener.hasRun) {
+            runApart(tests.subList(0, tests.size() / 2), oneAtATime);
+            runApart(tests.subList(tests.size() / 2, tests.size()), oneAtATime);
+        }
+    }
+
+    private static void runApart(List<Selection> tests, boolean oneAtATime) {
+        try {
+            run(tests, oneAtATime);
+        } catch (RuntimeException missing) {
+            return;
+        }
     }
 
     @Override
@@ -41,6 +61,11 @@ final class PlatformTests implements TestExecutionListener {
     }
 
     private void end(TestIdentifier test, TestExecutionResult result) {
+        // An engine fails when it cannot find a test, which says nothing of how that test would end.
+        if (!test.getParentId().isPresent()) {
+            return;
+        }
+        hasRun = true;
         Selection selected = byId.get(test.getUniqueId());
         if (selected != null) {
             note(selected, result);
