@@ -89,7 +89,7 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     };
     let markdown = markdown::render(&report, &placement);
     if !args.no_annotations {
-        annotations::for_lines(&report, &run)
+        annotations::for_findings(&report, &run)
             .iter()
             .for_each(|command| anstream::println!("{command}"));
     }
@@ -105,9 +105,10 @@ pub fn execute(args: Args) -> Result<ExitCode> {
     run.set_output(
         "suspect",
         &report
-            .lines
-            .first()
-            .map(|line| line.location())
+            .findings
+            .iter()
+            .find_map(|finding| finding.places.first())
+            .map(|place| place.location())
             .unwrap_or_default(),
     )?;
 
@@ -183,6 +184,7 @@ impl Args {
             path
         };
         let mut report = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        report.add_missing_finding();
         // This step may know secrets that the one which wrote the report did not.
         report.mask_secrets();
         if self.build_failed && report.status == Status::Green {

@@ -71,6 +71,8 @@ pub enum Format {
     /// A short summary
     #[default]
     Text,
+    /// About 5 KB of Markdown, for a coding assistant
+    Brief,
     /// report.json
     Json,
 }

@@ -13,7 +13,7 @@ use crate::progress;
 use crate::repo::{Checkout, Snapshot, Sources, Versions};
 use crate::report::folder::{self, Folder};
 use crate::report::terminal::{self, Paths};
-use crate::report::{self, Report};
+use crate::report::{self, Report, brief};
 
 const SHOWN_LINES: usize = 5;
 
@@ -207,6 +207,7 @@ impl Session {
         let written = (self.out.write_patches(&mut report)).and(self.out.write(&report));
         let printed = match self.options.format {
             Format::Text => self.print(|paths, out| terminal::write(&report, paths, out)),
+            Format::Brief => self.print(|paths, out| brief::write(&report, paths, out)),
             Format::Json => {
                 let mut json = Vec::new();
                 folder::write_json(&report, &mut json)?;

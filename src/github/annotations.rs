@@ -2,75 +2,73 @@
 
 use super::Run;
 use crate::repo::Checkout;
-use crate::report::{RankedLine, Report};
-use crate::text::{self, count};
+use crate::report::{Finding, Place, Report};
+use crate::text;
 
 /// GitHub shows ten of each level for the whole Action, and one notice is kept for trouble with the comment.
-const MAX_LINES: usize = 9;
+const MAX_ANNOTATIONS: usize = 9;
 /// GitHub cuts a message at 4,096 characters.
+const MAX_MESSAGE: usize = 3000;
 const MAX_SENTENCE: usize = 900;
-const NAMED_TESTS: usize = 3;
 
-/// A command for each top line, best first.
-pub fn for_lines(report: &Report, run: &Run) -> Vec<String> {
+/// A command for each place of a finding, or for the finding itself where it blames no line. Each finding's best comes first.
+pub fn for_findings(report: &Report, run: &Run) -> Vec<String> {
     let checkout = Checkout::discover(".".as_ref());
     // A tested merge commit can number a line otherwise than the branch that GitHub shows annotations on.
-    let shown_at = |line: &RankedLine| {
+    let shown_at = |place: &Place, line: u32| {
         let (tested, head) = (report.commit.as_ref()?, run.pull_request_head.as_ref()?);
-        checkout
-            .as_ref()?
-            .line_in(tested, head, &line.file, line.line)
+        checkout.as_ref()?.line_in(tested, head, &place.file, line)
     };
-    let lines = report.top_lines().iter().enumerate();
-    let annotate = |(index, line): (usize, &RankedLine)| {
-        let level = if line.is_alone_first() {
-            "error"
-        } else {
-            // The compiler's warnings, which setup-java annotates, come first and often use up all ten.
-            "notice"
+    let annotate = |(_, finding, place): (usize, &Finding, Option<&Place>)| {
+        let figure = place.and_then(Place::figure).map(|it| format!(" ({it})"));
+        let certainty = finding.certainty.label().to_lowercase();
+        let title = format!("faultline: {certainty}{}", figure.unwrap_or_default());
+        let message = message(report, finding, place);
+        let Some(place) = place else {
+            return command("notice", &[("title", &title)], &message);
         };
-        let number = shown_at(line).unwrap_or(line.line).to_string();
-        let title = format!(
-            "faultline: suspect {} ({})",
-            line.rank_label(),
-            line.score_label()
-        );
-        let properties = [("file", &*line.file), ("line", &number), ("title", &title)];
-        command(level, &properties, &message(report, index, line))
+        let (first, last) = match place.is_diff {
+            true => (place.line, place.end.unwrap_or(place.line)),
+            false => (place.focus, place.focus),
+        };
+        let [first, last] = [first, last].map(|it| shown_at(place, it).unwrap_or(it).to_string());
+        // The compiler's warnings, which setup-java annotates, come first and often use up all ten.
+        let level = if place.is_prime { "error" } else { "notice" };
+        let properties = [
+            ("file", &*place.file),
+            ("line", &first),
+            ("endLine", &last),
+            ("title", &title),
+        ];
+        command(level, &properties, &message)
     };
-    lines
-        .filter(|(_, line)| line.in_repository)
-        .take(MAX_LINES)
+    let mut wanted = Vec::new();
+    for finding in &report.findings {
+        let mut places = finding.places.iter().filter(|place| place.in_repository);
+        wanted.push((0, finding, places.next()));
+        wanted.extend(
+            places
+                .zip(1..)
+                .map(|(place, position)| (position, finding, Some(place))),
+        );
+    }
+    wanted.sort_by_key(|it| it.0);
+    wanted
+        .into_iter()
+        .take(MAX_ANNOTATIONS)
         .map(annotate)
         .collect()
 }
 
-fn message(report: &Report, index: usize, line: &RankedLine) -> String {
-    let claim = line.claim();
-    let mut sentences = vec![match line.reasons.is_empty() {
-        true => format!("{claim}."),
-        false => format!("{claim}: {}.", line.reasons.join("; ")),
-    }];
-    let lucky = report
-        .cc_tests()
-        .into_iter()
-        .filter(|test| test.cc_lines.contains(&index));
-    let lucky: Vec<_> = lucky.map(|test| test.label()).collect();
-    if !lucky.is_empty() {
-        let others = match lucky.len().saturating_sub(NAMED_TESTS) {
-            0 => String::new(),
-            more => format!(" and {}", count(more, "other")),
-        };
-        let named = lucky[..lucky.len().min(NAMED_TESTS)].join(", ");
-        sentences.push(format!(
-            "Ran it and passed, perhaps by luck: {named}{others}. Strengthen the assertions there."
-        ));
-    }
+fn message(report: &Report, finding: &Finding, place: Option<&Place>) -> String {
+    let failure = report
+        .first_test(finding)
+        .and_then(|test| test.failure_in_one_line());
+    let sentences = finding.sentences(place).into_iter().chain(failure);
     let sentences: Vec<_> = sentences
-        .iter()
-        .map(|sentence| text::one_line(sentence, MAX_SENTENCE))
+        .map(|it| text::one_line(&it, MAX_SENTENCE))
         .collect();
-    sentences.join("\n")
+    text::shortened(&sentences.join("\n"), MAX_MESSAGE)
 }
 
 /// A `notice` or `warning` about the run itself.

@@ -4,10 +4,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::statements::Speaker;
 use super::{CcKind, Certainty, FailureGroup, Finding, FindingKind, RankedLine, RankedMethod};
-use super::{Luck, Report, VerificationTotals, places, rerun, statements, suspects};
+use super::{Luck, Report, Status, VerificationTotals, places, rerun, statements, suspects};
 use crate::data::experiment::{Effect, Explanation};
-use crate::data::{Group, OutsideCause, Verdict};
+use crate::data::{Group, Outcome, OutsideCause, Verdict};
 use crate::locate::Subject;
+use crate::repo::Sources;
 use crate::text::count;
 
 /// This many lines get their source and reasons, however few a summary shows.
@@ -134,12 +135,47 @@ fn finding(speaker: &Speaker, group: &Group, number: usize) -> Finding {
         speaker.report,
         &subject.sources,
     );
+    let failed_at = speaker.report.tests[group.tests[0]].failed_at.as_ref();
+    finding.failed_at = failed_at.map(|at| places::of_line(&at.file, at.line, &subject.sources));
+    // A line that was broken before, or that leads on thin evidence, must not be held against a change.
+    if kind == FindingKind::Older || speaker.thin_evidence(group).is_some() {
+        finding
+            .places
+            .iter_mut()
+            .for_each(|place| place.is_prime = false);
+    }
     speaker.put_into_words(&mut finding, group, number);
     finding
 }
 
 /// These follow from `report.json` alone, since `faultline github` has nothing else.
 impl Report {
+    /// Gives a red `report.json` of release 0.1, which has no findings, one from its lines.
+    pub fn add_missing_finding(&mut self) {
+        if self.status != Status::Red || !self.findings.is_empty() {
+            return;
+        }
+        let lines = if self.cause_elsewhere {
+            &[]
+        } else {
+            self.top_lines()
+        };
+        let (places, more_places) =
+            places::of_lines(lines.to_vec(), self.shown, &Sources::default());
+        let counts = |&test: &usize| {
+            self.tests[test].outcome == Outcome::Failed && !self.tests[test].ignored
+        };
+        self.findings.push(Finding {
+            tests: (0..self.tests.len()).filter(counts).collect(),
+            title: "The cause is not established.".to_owned(),
+            places_heading: self.suspects_heading().to_owned(),
+            places,
+            more_places,
+            ..Finding::default()
+        });
+        self.luck = Luck::of(self);
+    }
+
     /// The cautions that no finding states.
     pub fn general_cautions(&self) -> impl Iterator<Item = &String> {
         self.cautions.iter().filter(|&caution| {
@@ -180,37 +216,5 @@ impl Report {
     /// The figure to show beside a line, unless it would mislead.
     pub fn figure(&self, line: &RankedLine) -> Option<String> {
         (!self.cause_elsewhere).then(|| line.score_label())
-    }
-
-    /// The one line to look at first. `None` in a tie.
-    pub fn prime_suspect(&self) -> Option<&RankedLine> {
-        self.lines.first().filter(|line| line.is_alone_first())
-    }
-
-    /// What comes before "passed by luck" for all the flagged tests together.
-    pub fn luck_wording(&self) -> &'static str {
-        match self
-            .tests
-            .iter()
-            .any(|test| test.cc && test.cc_probability < 0.5)
-        {
-            true => "may have",
-            false => "probably",
-        }
-    }
-}
-
-impl RankedLine {
-    pub fn is_alone_first(&self) -> bool {
-        self.rank <= 1 && self.tied <= 1
-    }
-
-    /// What may be said of the line where it is shown without the others.
-    pub fn claim(&self) -> String {
-        match (self.rank, self.tied) {
-            (1, ..=1) => "This line is the most likely to be broken".to_owned(),
-            (1, tied) => format!("This is one of the {tied} lines most likely to be broken"),
-            _ => "This line may be broken".to_owned(),
-        }
     }
 }

@@ -6,6 +6,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::data::trace::{Exception, Trace};
+use crate::secrets;
 use crate::text::{self, count};
 
 const MESSAGE_WIDTH: usize = 300;
@@ -40,6 +41,9 @@ pub struct FailureDetail {
     pub expected: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actual: Option<Value>,
+    /// The first cause between the two that adds something, such as the bean that Spring could not create.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// The deepest cause in one line, where another exception wraps it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root_cause: Option<String>,
@@ -61,11 +65,14 @@ impl FailureDetail {
         let thrown = telling(&trace)?;
         let mut message = titled(thrown);
         let mut detail = Self {
+            cause: cause(&trace, thrown),
             root_cause: root_cause(&trace, thrown),
             ..Self::default()
         };
+        // Truth prints no class before its message.
+        let is_check = thrown.is_assertion() || !thrown.kind.contains('.');
         // `assertAll` and soft assertions hold several comparisons.
-        let is_single = thrown.is_assertion() && message.matches("but was").count() < 2;
+        let is_single = is_check && message.matches("but was").count() < 2;
         let compared =
             (COMPARISONS.iter().filter(|_| is_single)).find_map(|it| it.captures(&message));
         if let Some(found) = compared {
@@ -92,6 +99,16 @@ impl FailureDetail {
         Some(detail)
     }
 
+    pub(super) fn mask_secrets(&mut self) {
+        let values = self.expected.iter_mut().chain(&mut self.actual);
+        let parts = values.flat_map(|it| [&mut it.before, &mut it.differs, &mut it.after]);
+        (parts
+            .chain(&mut self.text)
+            .chain(&mut self.cause)
+            .chain(&mut self.root_cause))
+        .for_each(secrets::mask_in);
+    }
+
     /// All of it for a fixed-width font, with a caret where long values first differ.
     pub fn lines(&self) -> Vec<String> {
         let mut lines = self.text.clone();
@@ -103,6 +120,7 @@ impl FailureDetail {
                 lines.push(" ".repeat("expected: ".len() + actual.before.chars().count()) + "^");
             }
         }
+        lines.extend(self.cause.iter().map(|it| format!("caused by: {it}")));
         lines.extend(self.root_cause.iter().map(|it| format!("root cause: {it}")));
         lines
     }
@@ -166,12 +184,30 @@ fn telling<'t, 'a>(trace: &'t Trace<'a>) -> Option<&'t Exception<'a>> {
     thrown.filter(|it| !it.message.is_empty()).or(trace.root())
 }
 
+fn cause(trace: &Trace, thrown: &Exception) -> Option<String> {
+    let [_, between @ .., root] = &trace.exceptions[..] else {
+        return None;
+    };
+    let is_said = |cause: &Exception| {
+        [thrown, root]
+            .iter()
+            .any(|it| it.message.contains(cause.message))
+    };
+    between
+        .iter()
+        .find(|cause| !is_said(cause))
+        .map(in_one_line)
+}
+
 fn root_cause(trace: &Trace, thrown: &Exception) -> Option<String> {
-    let root = trace.root().filter(|&root| !std::ptr::eq(root, thrown))?;
-    Some(without_middle(
-        &text::one_line(&titled(root), usize::MAX),
-        MESSAGE_WIDTH,
-    ))
+    trace
+        .root()
+        .filter(|&root| !std::ptr::eq(root, thrown))
+        .map(in_one_line)
+}
+
+fn in_one_line(thrown: &Exception) -> String {
+    without_middle(&text::one_line(&titled(thrown), usize::MAX), MESSAGE_WIDTH)
 }
 
 /// The whole message, after the exception's class where that tells something.

@@ -18,6 +18,9 @@ pub struct Finding {
     pub title: String,
     /// Sentences that follow the title. Backticks in pairs mark code.
     pub statements: Vec<String>,
+    /// The line of its own source at which the first test failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_at: Option<Place>,
     /// What stands above the places.
     pub places_heading: String,
     /// Where to look, best first.
@@ -95,6 +98,9 @@ pub struct Place {
     /// Its lines and a few around them, without their common indentation. Empty if the source is unknown.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub code: Vec<CodeLine>,
+    /// Whether it may be singled out: it is part of the cause, or a first guess that stands clear of the rest.
+    #[serde(skip_serializing_if = "is_false")]
+    pub is_prime: bool,
     /// Whether `code` shows an edit, as opposed to suspects.
     #[serde(skip_serializing_if = "is_false")]
     pub is_diff: bool,
@@ -155,7 +161,49 @@ impl Certainty {
     }
 }
 
+impl FindingKind {
+    /// As `report.json` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Change => "change",
+            Self::Older => "older",
+            Self::Order => "order",
+            Self::Flaky => "flaky",
+            Self::Environment => "environment",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 impl Finding {
+    /// The title after the certainty's label.
+    pub fn claim(&self) -> String {
+        format!("{}: {}", self.certainty.label(), self.title)
+    }
+
+    /// All that is claimed, a sentence or two to a line. At a place, also what speaks for that place.
+    pub fn sentences(&self, at: Option<&Place>) -> Vec<String> {
+        let place = at.filter(|place| !place.is_diff || !place.reasons.is_empty());
+        let place = place.map(|place| {
+            let figure = place
+                .figure()
+                .map(|it| format!(" ({it})"))
+                .unwrap_or_default();
+            let reasons = place.reasons.join("; ");
+            let reasons = if reasons.is_empty() {
+                "this line"
+            } else {
+                &reasons
+            };
+            format!("{}{figure}: {reasons}.", self.places_heading)
+        });
+        [self.claim()]
+            .into_iter()
+            .chain(self.statements.iter().cloned())
+            .chain(place)
+            .collect()
+    }
+
     /// What stands before `rerun`.
     pub fn rerun_label(&self) -> &'static str {
         match self.kind {
@@ -165,7 +213,7 @@ impl Finding {
     }
 
     pub(super) fn mask_secrets(&mut self) {
-        for place in &mut self.places {
+        for place in self.places.iter_mut().chain(&mut self.failed_at) {
             let code = place.code.iter_mut().map(|line| &mut line.text);
             code.chain(&mut place.reasons).for_each(secrets::mask_in);
         }
@@ -179,6 +227,14 @@ impl Finding {
 }
 
 impl CodeLine {
+    /// For a fixed-width font: the number, the mark and the text.
+    pub fn numbered(&self) -> String {
+        let number = self.line.map(|it| it.to_string()).unwrap_or_default();
+        format!("{number:>5} {} {}", self.mark(), self.text)
+            .trim_end()
+            .to_owned()
+    }
+
     /// The sign of a diff's line, or `>` for a suspect.
     pub fn mark(&self) -> char {
         match self.role {
@@ -196,9 +252,14 @@ impl Place {
         format!("{}:{}", self.file, self.focus)
     }
 
-    /// `61%`, for a guess that has a probability.
+    /// For a guess, `61%` or its best line's score.
     pub fn figure(&self) -> Option<String> {
-        self.probability.map(super::percent)
+        let of_focus = || self.focus_code()?.figure.clone();
+        self.probability.map(super::percent).or_else(of_focus)
+    }
+
+    pub fn focus_code(&self) -> Option<&CodeLine> {
+        self.code.iter().find(|line| line.line == Some(self.focus))
     }
 
     /// The lines of `code` that are the place itself.

@@ -9,14 +9,15 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::ledger::Ledger;
-use super::{Report, html, junit, markdown};
+use super::{Report, html, junit, markdown, sarif};
 use crate::files;
 
 pub const HTML: &str = "report.html";
 pub const JSON: &str = "report.json";
 const JUNIT: &str = "junit.xml";
 const MARKDOWN: &str = "summary.md";
-const REPORTS: [&str; 4] = [HTML, JSON, JUNIT, MARKDOWN];
+const SARIF: &str = "report.sarif";
+const REPORTS: [&str; 5] = [HTML, JSON, JUNIT, MARKDOWN, SARIF];
 
 const IGNORE_FILE: &str = ".gitignore";
 const IGNORE_ALL: &str = "# Written by faultline.\n*\n";
@@ -120,6 +121,7 @@ impl Folder {
                 HTML => html::write(report, &mut out),
                 JSON => write_json(report, &mut out),
                 JUNIT => junit::write(report, &mut out),
+                SARIF => sarif::write(report, &mut out),
                 _ => markdown::write(report, &mut out),
             }?;
             Ok(out)
@@ -198,6 +200,9 @@ fn begins_as_ours(folder: &Path, name: &str) -> bool {
              <meta name=\"generator\" content=\"faultline\">\n",
         ],
         JSON => &["{\"version\":1,\"generator\":\"faultline "],
+        SARIF => {
+            &["{\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{\"name\":\"faultline\","]
+        }
         JUNIT => {
             &["<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"faultline report\" "]
         }

@@ -9,23 +9,25 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::{ElementWriter, Writer};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{RankedLine, Report, TestResult, percent};
+use super::{CcKind, Finding, Place, Report, TestResult};
 use crate::data::Outcome;
 use crate::data::trace::Trace;
 use crate::formats::junit::OUR_NAME;
 
 /// Every failure repeats its suspects, so a large `--top` must not multiply the file's size.
-const MAX_SUSPECTS: usize = 10;
+const MAX_PLACES: usize = 10;
+const MAX_CODE_LINES: usize = 10;
 
 type Out<'a> = BufWriter<&'a mut dyn Write>;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
-    let mut suspects_of = FxHashMap::default();
-    for group in &report.groups {
-        suspects_of.extend(group.tests.iter().map(|&test| (test, &group.lines[..])));
+    let mut finding_of = FxHashMap::default();
+    for finding in &report.findings {
+        finding_of.extend(finding.tests.iter().map(|&test| (test, finding)));
     }
+    let names = distinct_names(&report.tests);
     let (mut suites, mut index): (Vec<Vec<usize>>, _) = (Vec::new(), FxHashMap::default());
     for (at, test) in report.tests.iter().enumerate() {
         let suite = *index.entry((&test.module, &test.class)).or_insert_with(|| {
@@ -53,8 +55,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
                 ),
             )?;
             members.iter().try_for_each(|at| {
-                let suspects = suspects_of.get(at).copied().unwrap_or(report.top_lines());
-                case(xml, report, &report.tests[*at], suspects)
+                let finding = finding_of.get(at).copied();
+                case(xml, report, &report.tests[*at], &names[*at], finding)
             })
         })?;
         Ok(())
@@ -69,6 +71,30 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     .write_inner_content(|xml| suites.iter().try_for_each(|members| suite(xml, members)))?;
     writeln!(xml.get_mut())?;
     Ok(xml.get_mut().flush()?)
+}
+
+/// GitLab keeps only the first test of a class and name, so later ones get a number.
+fn distinct_names(tests: &[TestResult]) -> Vec<Cow<'_, str>> {
+    let given: FxHashSet<_> = tests
+        .iter()
+        .map(|test| (&test.class, legal(&test.name)))
+        .collect();
+    let mut last_number: FxHashMap<_, usize> = FxHashMap::default();
+    let names = tests.iter().map(|test| {
+        let name = legal(&test.name);
+        let number = last_number.entry((&test.class, name.clone())).or_default();
+        loop {
+            *number += 1;
+            if *number == 1 {
+                return name;
+            }
+            let numbered = Cow::from(format!("{name} ({number})"));
+            if !given.contains(&(&test.class, numbered.clone())) {
+                return numbered;
+            }
+        }
+    });
+    names.collect()
 }
 
 fn with_totals<'a, 't, W>(
@@ -101,50 +127,55 @@ fn case(
     xml: &mut Writer<Out>,
     report: &Report,
     test: &TestResult,
-    suspects: &[RankedLine],
+    name: &str,
+    finding: Option<&Finding>,
 ) -> io::Result<()> {
     let time = test.seconds.map(|seconds| format!("{seconds:.3}"));
     let element = (xml.create_element("testcase"))
-        .with_attributes([
-            ("name", &*legal(&test.name)),
-            ("classname", &legal(&test.class)),
-        ])
+        .with_attributes([("name", name), ("classname", &legal(&test.class))])
         .with_attributes(time.as_deref().map(|time| ("time", time)));
     if test.outcome == Outcome::Passed && !test.cc {
         return element.write_empty().map(drop);
     }
-    let is_evidence = test.outcome == Outcome::Failed && !test.ignored;
-    let suspects = &suspects[..suspects
-        .len()
-        .min(if is_evidence { MAX_SUSPECTS } else { 0 })];
-    let places = (1..)
-        .zip(suspects)
-        .map(|(place, line): (u32, _)| (format!("faultline.suspect.{place}"), line.location()));
-    let flags = [
-        (test.ignored, "faultline.ignored", "true".to_owned()),
-        (test.cc, "faultline.cc", "true".to_owned()),
+    let places = finding
+        .iter()
+        .flat_map(|it| &it.places)
+        .take(MAX_PLACES)
+        .zip(1..);
+    let places =
+        places.map(|(place, n): (_, u32)| (format!("faultline.suspect.{n}"), place.location()));
+    let cc_kind = test.cc_kind.map(|kind| match kind {
+        CcKind::Unnoticed => "unnoticed".to_owned(),
+        CcKind::Unaffected => "unaffected".to_owned(),
+    });
+    let facts = [
+        ("kind", finding.map(|it| it.kind.name().to_owned())),
+        ("proved", finding.map(|it| it.proved.to_string())),
+        ("ignored", test.ignored.then(|| "true".to_owned())),
+        ("cc", test.cc.then(|| "true".to_owned())),
         (
-            test.cc,
-            "faultline.cc_probability",
-            format!("{:.3}", test.cc_probability),
+            "cc_probability",
+            test.cc.then(|| format!("{:.3}", test.cc_probability)),
         ),
+        ("cc_kind", cc_kind),
     ];
-    let flags = flags
-        .into_iter()
-        .filter(|flag| flag.0)
-        .map(|(_, name, value)| (name.to_owned(), value));
+    let facts =
+        (facts.into_iter()).filter_map(|(name, value)| Some((format!("faultline.{name}"), value?)));
     element.write_inner_content(|xml| {
-        properties(xml, places.chain(flags).collect())?;
-        outcome(xml, test, suspects)?;
-        if test.cc {
-            text(xml.create_element("system-out"), &advice(report, test))?;
+        properties(xml, places.chain(facts).collect())?;
+        outcome(xml, test, finding)?;
+        if let Some(advice) = test.cc.then(|| report.luck_advice(test)).flatten() {
+            text(
+                xml.create_element("system-out"),
+                &format!("faultline: {advice}"),
+            )?;
         }
         Ok(())
     })?;
     Ok(())
 }
 
-fn outcome(xml: &mut Writer<Out>, test: &TestResult, suspects: &[RankedLine]) -> io::Result<()> {
+fn outcome(xml: &mut Writer<Out>, test: &TestResult, finding: Option<&Finding>) -> io::Result<()> {
     let name = match test.outcome {
         Outcome::Passed => return Ok(()),
         Outcome::Skipped => return xml.create_element("skipped").write_empty().map(drop),
@@ -160,44 +191,36 @@ fn outcome(xml: &mut Writer<Out>, test: &TestResult, suspects: &[RankedLine]) ->
     let element = (xml.create_element(name))
         .with_attributes(message.as_deref().map(|message| ("message", message)))
         .with_attributes(kind.as_deref().map(|kind| ("type", kind)));
-    match (test.outcome, suspects) {
+    match (test.outcome, finding) {
         (Outcome::Flaky, _) => element
             .write_inner_content(|xml| text(xml.create_element("stackTrace"), trace))
             .map(drop),
-        (_, []) => text(element, trace),
+        (_, None) => text(element, trace),
         // Before the trace, since viewers cut long text off.
-        _ => text(
+        (_, Some(finding)) => text(
             element,
-            &format!("faultline suspects:\n{}\n{trace}", describe(suspects)),
+            &format!("faultline: {}\n\n{trace}", describe(finding)),
         ),
     }
 }
 
-fn advice(report: &Report, test: &TestResult) -> String {
-    let ran = describe(test.cc_lines.iter().filter_map(|&at| report.lines.get(at)));
-    format!(
-        "faultline: this test may have passed by luck (coincidentally correct, {}). Strengthen its assertions.\n{}{ran}",
-        percent(test.cc_probability),
-        if ran.is_empty() {
-            ""
-        } else {
-            "It ran these suspect lines and did not notice:\n"
-        }
-    )
-}
-
-fn describe<'a>(lines: impl IntoIterator<Item = &'a RankedLine>) -> String {
-    let row = |line: &RankedLine| {
-        let source = line.source.as_deref().unwrap_or_default();
-        let row = format!(
-            "  {:>3} {} ({})  {source}",
-            line.rank_label(),
-            line.location(),
-            line.score_label()
-        );
-        format!("{}\n", row.trim_end())
+fn describe(finding: &Finding) -> String {
+    let of_place = |place: &Place| {
+        let figure = place
+            .figure()
+            .map(|it| format!(" ({it})"))
+            .unwrap_or_default();
+        let code = place
+            .own_code()
+            .take(MAX_CODE_LINES)
+            .map(|line| format!("\n  {}", line.numbered()));
+        format!("  {}{figure}{}", place.location(), String::from_iter(code))
     };
-    lines.into_iter().map(row).collect()
+    let mut lines = finding.sentences(None);
+    lines.extend((!finding.places.is_empty()).then(|| format!("{}:", finding.places_heading)));
+    lines.extend(finding.places.iter().take(MAX_PLACES).map(of_place));
+    lines.extend((finding.rerun.iter()).map(|it| format!("{}: {it}", finding.rerun_label())));
+    lines.join("\n")
 }
 
 fn properties(xml: &mut Writer<Out>, properties: Vec<(String, String)>) -> io::Result<()> {

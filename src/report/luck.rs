@@ -104,6 +104,20 @@ impl Luck {
 }
 
 impl Report {
+    /// What to tell the reader of one test's result. Nothing for a test that is known to be fine, or was not measured.
+    pub fn luck_advice(&self, test: &TestResult) -> Option<String> {
+        let note = self.luck_of(test);
+        match test.cc_kind {
+            Some(CcKind::Unnoticed) => Some(format!(
+                "This test passed by luck: {note}. Strengthen its assertions."
+            )),
+            None if test.cc && !test.cc_known => Some(format!(
+                "This test may have passed by luck: it is {note}. Its input may just not trigger the fault."
+            )),
+            _ => None,
+        }
+    }
+
     /// What is known of a flagged test, as a phrase to put after its name.
     pub fn luck_of(&self, test: &TestResult) -> String {
         match (test.cc_kind, &test.cc_difference) {

@@ -3,31 +3,20 @@
 use std::io::Write;
 
 use anyhow::Result;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{RankedLine, Report, Status, TestResult, percent};
+use super::markup::{address, code, fenced, prose, row};
+use super::{Certainty, Finding, Place, Report, Status};
 use crate::text::{self, count};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
-const MAX_SUSPECTS: usize = 50;
+const MAX_ROWS: usize = 50;
 const MAX_TESTS: usize = 20;
-const MAX_GROUPS: usize = 5;
+const MAX_FINDINGS: usize = 5;
+const MAX_DIFF_LINES: usize = 30;
 const MAX_NOTES: usize = 10;
 /// A longer list of tests starts folded.
 const UNFOLDED_TESTS: usize = 5;
-const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'/');
-const ESCAPED_IN_ADDRESS: &AsciiSet = &ESCAPED_IN_PATH
-    .remove(b':')
-    .remove(b'?')
-    .remove(b'#')
-    .remove(b'&')
-    .remove(b'=')
-    .remove(b'%');
 
 /// Where the summary is shown.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +38,7 @@ pub fn render(report: &Report, placement: &Placement) -> String {
     let mut page = Page {
         report,
         placement,
-        rows: MAX_SUSPECTS,
+        rows: MAX_ROWS,
     };
     loop {
         let text = page.blocks().join("\n\n") + "\n";
@@ -84,10 +73,11 @@ impl Page<'_> {
             format!("### {mark} faultline{}", job.unwrap_or_default()),
             prose(&report.headline, 600),
         ];
-        let cautions = report.cautions.iter().take(self.rows.min(MAX_NOTES));
+        let cautions = report.general_cautions().take(self.rows.min(MAX_NOTES));
         blocks.extend(cautions.map(|caution| format!("> ⚠️ {}", prose(caution, 600))));
-        blocks.extend(self.suspects());
-        blocks.extend(self.causes());
+        let shown = self.rows.clamp(1, MAX_FINDINGS);
+        blocks.extend((report.findings.iter().take(shown)).flat_map(|it| self.finding(it)));
+        blocks.extend(report.more_findings(shown));
         blocks.extend(self.failing_tests());
         blocks.extend(self.lucky_tests());
         blocks.extend(self.notices());
@@ -95,102 +85,130 @@ impl Page<'_> {
         blocks
     }
 
-    fn suspects(&self) -> Vec<String> {
-        let lines = self.report.top_lines();
-        let lines = &lines[..lines.len().min(self.rows)];
-        let (Some(best), Some(last)) = (lines.first(), lines.last()) else {
-            return Vec::new();
+    fn finding(&self, finding: &Finding) -> Vec<String> {
+        let mark = match finding.certainty {
+            Certainty::Proved => "🎯",
+            Certainty::Unconfirmed | Certainty::Guess => "❔",
         };
-        let lead = match self.report.prime_suspect() {
-            Some(line) => format!("**Look at {} first.**", self.place(line)),
-            None => format!(
-                "**{} are tied for first place.**",
-                count(best.tied as usize, "line")
-            ),
-        };
-        let measure = if best.probability.is_some() {
-            "Chance"
-        } else {
-            "Score"
-        };
-        let mut table = vec![format!(
-            "| # | Suspect | {measure} | Why |\n|--:|:--|--:|:--|"
-        )];
-        table.extend(lines.iter().map(|line| self.suspect_row(line)));
-        let mut blocks = vec![lead, table.join("\n")];
-        let shown = lines.iter().filter(|line| line.rank == last.rank).count();
-        if let hidden @ 1.. = (last.tied as usize).saturating_sub(shown) {
+        let mut blocks = vec![format!("#### {mark} {}", prose(&finding.claim(), 600))];
+        let statements = finding.statements.iter().take(MAX_NOTES);
+        blocks.extend(statements.map(|statement| prose(statement, 600)));
+        blocks.extend(self.failure(finding));
+        let places = &finding.places[..finding.places.len().min(self.rows).min(self.report.shown)];
+        if !places.is_empty() {
+            blocks.push(format!("**{}**", prose(&finding.places_heading, 200)));
+            match places[0].is_diff {
+                true => blocks.extend(places.iter().flat_map(|place| self.diff(place))),
+                false => blocks.push(self.table(places)),
+            }
+        }
+        let hidden = finding.places.len() - places.len();
+        blocks.extend((hidden > 0).then(|| format!("and {}", count(hidden, "more place"))));
+        blocks.extend(finding.more_places.iter().map(|more| prose(more, 200)));
+        if let Some(patch) = &finding.patch {
+            let patch = code(patch, 100);
             blocks.push(format!(
-                "Not shown: {} with the same score as the last.",
-                count(hidden, "more line")
+                "To undo it, `git apply` the file {patch} of the full report."
             ));
         }
+        if let Some(command) = &finding.rerun {
+            let folder = Some(&self.report.build_root).filter(|it| !it.is_empty());
+            let folder = folder.map(|it| format!(", in {}", code(it, 200)));
+            blocks.push(format!(
+                "{}{}:",
+                finding.rerun_label(),
+                folder.unwrap_or_default()
+            ));
+            blocks.push(fenced("sh", [text::shortened(command, 2000)]));
+        }
+        blocks.extend(self.experiments(finding));
         blocks
     }
 
-    fn suspect_row(&self, line: &RankedLine) -> String {
-        let mut suspect = self.place(line);
-        if let Some(method) = &line.method {
-            suspect += &format!(" in {}", code(method, 80));
-        }
-        if let Some(source) = line.source.as_ref().filter(|source| !source.is_empty()) {
-            suspect += &format!("<br>{}", code(source, 120));
-        }
-        let why = match line.reasons.is_empty() {
-            true => format!(
-                "run by {} failing and {}",
-                line.failing,
-                count(line.passing as usize, "passing test")
-            ),
-            false => line.reasons.join("; "),
+    /// How the finding's first test failed.
+    fn failure(&self, finding: &Finding) -> Vec<String> {
+        let Some(test) = self.report.first_test(finding) else {
+            return Vec::new();
         };
-        let cells = [
-            line.rank_label(),
-            suspect,
-            prose(&line.score_label(), 20),
-            prose(&why, 400),
-        ];
-        // Renderers disagree on a backslash before an escaped bar, so the two are kept apart.
-        let cells = cells.map(|cell| cell.replace("\\|", "\\ |").replace('|', "\\|"));
-        format!("| {} |", cells.join(" | "))
+        let at = (finding.failed_at.as_ref()).map(|at| format!(" at {}", self.link(at)));
+        let lines = test.failure.iter().flat_map(|failure| failure.lines());
+        let lines: Vec<_> = lines
+            .take(self.rows)
+            .map(|it| text::shortened(&it, 400))
+            .collect();
+        let lead = format!(
+            "{} failed{}",
+            code(&test.label(), 160),
+            at.unwrap_or_default()
+        );
+        match (lines.is_empty(), &test.message) {
+            (false, _) => vec![lead + ":", fenced("text", lines)],
+            (true, Some(message)) => vec![format!("{lead}: {}", code(message, 200))],
+            (true, None) => vec![lead + "."],
+        }
     }
 
-    fn causes(&self) -> Vec<String> {
-        let groups = &self.report.groups;
-        if groups.is_empty() {
+    fn diff(&self, place: &Place) -> Vec<String> {
+        let reasons = place
+            .reasons
+            .iter()
+            .map(|it| format!("; {}", prose(it, 200)));
+        let mut blocks = vec![self.named(place) + &String::from_iter(reasons)];
+        let shown = self.rows.min(MAX_DIFF_LINES);
+        let lines = place
+            .code
+            .iter()
+            .take(shown)
+            .map(|it| format!("{} {}", it.mark(), it.text));
+        let hidden = place.code.len().saturating_sub(shown);
+        let more = (hidden > 0).then(|| format!("… {}", count(hidden, "more line")));
+        blocks.extend((!place.code.is_empty()).then(|| fenced("diff", lines.chain(more))));
+        blocks
+    }
+
+    fn table(&self, places: &[Place]) -> String {
+        let measure = match places[0].probability {
+            Some(_) => "Chance",
+            None if places[0].figure().is_some() => "Score",
+            None => "",
+        };
+        let of_place = |(place, number): (&Place, usize)| {
+            let lines = place.own_code().take(self.rows);
+            let lines = lines.map(|line| format!("<br>{}", code(&line.text, 120)));
+            row([
+                number.to_string(),
+                self.named(place) + &String::from_iter(lines),
+                prose(&place.figure().unwrap_or_default(), 20),
+                prose(&place.reasons.join("; "), 400),
+            ])
+        };
+        let head = format!("| # | Place | {measure} | Why |\n|--:|:--|--:|:--|");
+        let rows = places.iter().zip(1..).map(of_place);
+        Vec::from_iter([head].into_iter().chain(rows)).join("\n")
+    }
+
+    fn experiments(&self, finding: &Finding) -> Vec<String> {
+        if finding.experiments.is_empty() {
             return Vec::new();
         }
-        let items = groups.iter().map(|group| {
-            let first = group
-                .tests
-                .first()
-                .and_then(|&test| self.report.tests.get(test));
-            let name = first
-                .map(|test| code(&test.label(), 120))
-                .unwrap_or_default();
-            let others = match group.tests.len() {
-                0 | 1 => String::new(),
-                all => format!(" and {}", count(all - 1, "other")),
-            };
-            let places: Vec<_> = group
-                .lines
-                .iter()
-                .take(3)
-                .map(|line| self.place(line))
-                .collect();
-            format!("{name}{others}: {}", places.join(", "))
-        });
-        vec![
-            format!(
-                "**The failures seem to have {} separate causes.**",
-                groups.len()
-            ),
-            self.list(items, groups.len(), MAX_GROUPS),
-        ]
+        let mut table = vec!["| Re-run | Passed | Failed | Other |\n|:--|--:|--:|--:|".to_owned()];
+        table.extend(finding.experiments.iter().take(self.rows).map(|it| {
+            let [passed, failed, other] = [it.passed, it.failed, it.other].map(text::thousands);
+            row([prose(&it.condition, 200), passed, failed, other])
+        }));
+        section(
+            &count(finding.experiments.len(), "experiment"),
+            false,
+            [table.join("\n")],
+        )
     }
 
     fn failing_tests(&self) -> Vec<String> {
         let total = self.report.failing_tests().count();
+        // Each finding has shown one.
+        if total <= self.report.findings.len().min(self.rows).min(MAX_FINDINGS) {
+            return Vec::new();
+        }
         let items = self.report.failing_tests().map(|test| {
             let message = test.message.as_ref().filter(|message| !message.is_empty());
             let message = message.map(|message| format!(": {}", code(message, 200)));
@@ -202,58 +220,47 @@ impl Page<'_> {
         });
         section(
             &count(total, "failing test"),
-            total,
+            total <= UNFOLDED_TESTS,
             [self.list(items, total, MAX_TESTS)],
         )
     }
 
     fn lucky_tests(&self) -> Vec<String> {
-        let tests = self.report.cc_tests();
-        let item = |test: &&TestResult| {
-            let lines = test
-                .cc_lines
-                .iter()
-                .filter_map(|&line| self.report.lines.get(line));
-            let places: Vec<_> = lines.take(2).map(|line| self.place(line)).collect();
-            let ran = if places.is_empty() { "" } else { " ran " };
-            let chance = prose(&percent(test.cc_probability), 20);
-            format!(
-                "{} ({chance}){ran}{}",
-                code(&test.label(), 160),
-                places.join(", ")
-            )
+        let Some(luck) = &self.report.luck else {
+            return Vec::new();
         };
-        let title = format!(
-            "{} {} passed by luck",
-            count(tests.len(), "test"),
-            self.report.luck_wording()
-        );
-        let advice = match tests.len() {
-            1 => {
-                "It runs suspect code and does not notice (*coincidentally correct*). Strengthen its assertions."
-            }
-            _ => {
-                "They run suspect code and do not notice (*coincidentally correct*). Strengthen their assertions."
-            }
-        };
-        let list = self.list(tests.iter().map(item), tests.len(), MAX_TESTS);
-        section(&title, tests.len(), [advice.to_owned(), list])
+        let statements = prose(&luck.statements.join(" "), 1000);
+        let items = luck.listed.iter().filter_map(|listed| {
+            let label = code(&self.report.tests.get(listed.test)?.label(), 160);
+            Some(format!("{label}: {}", prose(&listed.note, 400)))
+        });
+        let title = prose(&luck.title, 300);
+        match luck.listed.len() {
+            0 => vec![format!("{title} {statements}").trim_end().to_owned()],
+            total => vec![
+                format!("**{title}** {statements}"),
+                self.list(items, total, MAX_TESTS),
+            ],
+        }
     }
 
     fn notices(&self) -> Vec<String> {
-        let notices = &self.report.notices;
-        let items = notices.iter().map(|notice| prose(notice, 600));
-        section(
-            &count(notices.len(), "note"),
-            notices.len(),
-            [self.list(items, notices.len(), MAX_NOTES)],
-        )
+        let total = self.report.notices.len();
+        let items = self.report.notices.iter().map(|notice| prose(notice, 600));
+        match total {
+            0 => Vec::new(),
+            _ => section(
+                &count(total, "note"),
+                total <= UNFOLDED_TESTS,
+                [self.list(items, total, MAX_NOTES)],
+            ),
+        }
     }
 
     fn footer(&self) -> Option<String> {
         let report = self.report;
         let change = (!report.lines.is_empty() && !report.change.is_empty())
-            .then(|| prose(&report.change, 300));
+            .then(|| prose(&report.footnote(), 300));
         let commit = report
             .commit
             .as_ref()
@@ -281,95 +288,39 @@ impl Page<'_> {
         rows.join("\n")
     }
 
-    /// A permalink with the file's name, or the whole path where there is nothing to link to.
-    fn place(&self, line: &RankedLine) -> String {
-        match self
-            .placement
-            .files_url
+    fn named(&self, place: &Place) -> String {
+        let method = place
+            .method
             .as_ref()
-            .filter(|_| line.in_repository && line.file.len() < 1000)
-        {
+            .map(|it| format!(" in {}", code(it, 80)));
+        self.link(place) + &method.unwrap_or_default()
+    }
+
+    /// A permalink with the file's name, or the whole path where there is nothing to link to.
+    fn link(&self, place: &Place) -> String {
+        let is_linkable = place.in_repository && place.file.len() < 1000;
+        match self.placement.files_url.as_ref().filter(|_| is_linkable) {
             Some(files) => {
-                let label = code(
-                    &format!("{}:{}", text::file_name(&line.file), line.line),
-                    200,
-                );
-                let path = utf8_percent_encode(&line.file, ESCAPED_IN_PATH);
-                format!("[{label}]({}/{path}#L{})", address(files), line.line)
+                let label = format!("{}:{}", text::file_name(&place.file), place.focus);
+                let path = text::url_path(&place.file);
+                format!(
+                    "[{}]({}/{path}#L{})",
+                    code(&label, 200),
+                    address(files),
+                    place.focus
+                )
             }
-            None => code(&line.location(), 300),
+            None => code(&place.location(), 300),
         }
     }
 }
 
-/// Nothing for an empty list, and a folded section for a long one.
-fn section(title: &str, items: usize, body: impl IntoIterator<Item = String>) -> Vec<String> {
-    if items == 0 {
-        return Vec::new();
-    }
-    let open = if items <= UNFOLDED_TESTS { " open" } else { "" };
+fn section(title: &str, is_open: bool, body: impl IntoIterator<Item = String>) -> Vec<String> {
+    let open = if is_open { " open" } else { "" };
     let start = format!("<details{open}><summary><b>{title}</b></summary>");
     [start]
         .into_iter()
         .chain(body)
         .chain(["</details>".to_owned()])
         .collect()
-}
-
-/// Text as a code span, inside which GitHub acts on no markup, mention or reference.
-fn code(text: &str, width: usize) -> String {
-    let text = text::inert(&text::one_line(text, width));
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    match longest_run {
-        _ if text.is_empty() => String::new(),
-        0 => format!("`{text}`"),
-        _ => format!(
-            "{fence} {text} {fence}",
-            fence = "`".repeat(longest_run + 1)
-        ),
-    }
-}
-
-/// A sentence of ours that may quote the user's text. Backticks in pairs stay code.
-fn prose(text: &str, width: usize) -> String {
-    let text = text::inert(&text::one_line(text, width));
-    let pieces: Vec<_> = text.split('`').collect();
-    // Spans with nothing between them would run together into other spans.
-    let is_paired = pieces.len() % 2 == 1 && !text.contains("``") && !text.contains("` `");
-    if !is_paired {
-        return escaped(&text);
-    }
-    let piece = |(at, piece): (usize, &&str)| {
-        if at % 2 == 1 {
-            code(piece, width)
-        } else {
-            escaped(piece)
-        }
-    };
-    pieces.iter().enumerate().map(piece).collect()
-}
-
-fn escaped(text: &str) -> String {
-    const ZERO_WIDTH_SPACE: &str = "&#8203;";
-    let mut escaped = String::new();
-    for (at, character) in text.char_indices() {
-        match character {
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '&' => escaped += "&amp;",
-            // GitHub finds mentions, references and addresses after it has undone escapes.
-            '@' => escaped.extend(["@", ZERO_WIDTH_SPACE]),
-            '#' => escaped.extend(["\\#", ZERO_WIDTH_SPACE]),
-            ':' if text[at..].starts_with("://") => escaped.extend([ZERO_WIDTH_SPACE, ":"]),
-            '.' if text[..at].ends_with("www") => escaped.extend([ZERO_WIDTH_SPACE, "."]),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => escaped.extend(['\\', character]),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
-}
-
-/// A URL that cannot end its link early.
-fn address(url: &str) -> String {
-    utf8_percent_encode(url, ESCAPED_IN_ADDRESS).to_string()
 }

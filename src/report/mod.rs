@@ -1,5 +1,6 @@
 //! From a verdict to the report, and its renderers, which see nothing but the report.
 
+pub mod brief;
 mod claims;
 mod details;
 mod edits;
@@ -11,10 +12,12 @@ pub mod junit;
 mod ledger;
 mod luck;
 pub mod markdown;
+mod markup;
 mod model;
 mod outcomes;
 mod places;
 mod rerun;
+mod sarif;
 mod statements;
 mod suspects;
 pub mod terminal;

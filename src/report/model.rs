@@ -1,5 +1,7 @@
 //! The one report that every output renders. Serialised, it is `report.json`; `docs/reports.md` describes it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Details, FailureDetail, Finding, Luck, VerificationTotals};
@@ -247,9 +249,17 @@ impl Report {
         let mut names = secrets::Names::default();
         for test in &mut self.tests {
             names.mask_in(&mut test.class, [&mut test.name]);
-            (test.message.iter_mut().chain(&mut test.trace)).for_each(secrets::mask_in);
-            // Its parts are cut from the trace, and a cut can split a secret.
-            test.failure = test.trace.as_deref().and_then(FailureDetail::of);
+            test.message.iter_mut().for_each(secrets::mask_in);
+            test.failure
+                .iter_mut()
+                .for_each(FailureDetail::mask_secrets);
+            if let Some(trace) = &mut test.trace
+                && let Cow::Owned(masked) = secrets::mask(trace)
+            {
+                // The details are cut from the trace, and a cut may have split the secret.
+                test.failure = FailureDetail::of(&masked);
+                *trace = masked;
+            }
             let values = test.cc_difference.iter_mut();
             (values.flat_map(|it| [&mut it.with, &mut it.without])).for_each(secrets::mask_in);
         }
@@ -267,6 +277,11 @@ impl Report {
     /// The lines that a summary shows.
     pub fn top_lines(&self) -> &[RankedLine] {
         &self.lines[..self.shown.min(self.lines.len())]
+    }
+
+    /// The test whose failure stands for a finding's.
+    pub fn first_test(&self, finding: &Finding) -> Option<&TestResult> {
+        self.tests.get(*finding.tests.first()?)
     }
 
     /// Failing tests but for the known-red ones.
@@ -305,6 +320,11 @@ impl RankedLine {
 }
 
 impl TestResult {
+    /// Its label and its message.
+    pub fn failure_in_one_line(&self) -> Option<String> {
+        Some(format!("{}: {}", self.label(), self.message.as_ref()?))
+    }
+
     /// `CartTest.discount`: the class without its package, and the name.
     pub fn label(&self) -> String {
         match self.class.rsplit('.').next() {

@@ -18,8 +18,19 @@ pub fn of_suspects(
     shown: usize,
     subject: &Subject,
 ) -> (Vec<Place>, Option<String>) {
-    let mut lines = suspects::lines(ranking, usize::MAX, subject);
-    let best = lines.first().cloned();
+    of_lines(
+        suspects::lines(ranking, usize::MAX, subject),
+        shown,
+        &subject.sources,
+    )
+}
+
+pub fn of_lines(
+    mut lines: Vec<RankedLine>,
+    shown: usize,
+    sources: &Sources,
+) -> (Vec<Place>, Option<String>) {
+    let (best, shown) = (lines.first().cloned(), shown.max(1));
     lines.retain(|line| {
         !is_bare_brace(line) && line.probability.is_none_or(|p| p >= LEAST_PROBABILITY)
     });
@@ -28,7 +39,8 @@ pub fn of_suspects(
         .is_some_and(|next| next.rank == lines[shown - 1].rank);
     lines.truncate(shown);
     let more = lines.last().filter(|_| splits_tie).map(|last| {
-        let hidden = last.tied as usize - lines.iter().filter(|it| it.rank == last.rank).count();
+        let hidden = (last.tied as usize)
+            .saturating_sub(lines.iter().filter(|it| it.rank == last.rank).count());
         format!(
             "and {} tied at rank {}",
             text::count(hidden, "more line"),
@@ -56,7 +68,7 @@ pub fn of_suspects(
             }
         }
     }
-    let places = runs.iter().map(|run| of_run(run, &subject.sources));
+    let places = runs.iter().map(|run| of_run(run, sources));
     (places.collect(), more)
 }
 
@@ -80,8 +92,8 @@ fn of_run(run: &[RankedLine], sources: &Sources) -> Place {
             (shown.role, shown.figure) = (Role::Suspect, Some(line.score_label()));
         }
     }
-    let tied_elsewhere =
-        best.tied as usize - run.iter().filter(|line| line.rank == best.rank).count();
+    let tied_elsewhere = (best.tied as usize)
+        .saturating_sub(run.iter().filter(|line| line.rank == best.rank).count());
     let tie = (tied_elsewhere > 0)
         .then(|| format!("tied with {}", text::count(tied_elsewhere, "other line")));
     let place = Place {
@@ -94,6 +106,7 @@ fn of_run(run: &[RankedLine], sources: &Sources) -> Place {
         method: best.method.clone(),
         reasons: best.reasons.iter().cloned().chain(tie).collect(),
         code,
+        is_prime: best.rank <= 1 && tied_elsewhere == 0,
         is_diff: false,
     };
     finish(place, sources)
@@ -114,8 +127,16 @@ pub fn of_culprit(culprit: &Culprit, ranking: Option<&Ranking>, subject: &Subjec
 fn of_edit(edit: &Edit, ranked: &[RankedLine], sources: &Sources) -> Place {
     let (file, first) = (&edit.place.file, edit.place.line);
     let last = edit.place.end.max(first);
-    let best = (ranked.iter())
-        .find(|line| text::path_ends_with(file, &line.file) && (first..=last).contains(&line.line));
+    let mut inside = ranked.iter().filter(|line| {
+        let is_in_range = edit.whole_file.is_some() || (first..=last).contains(&line.line);
+        text::path_ends_with(file, &line.file) && is_in_range
+    });
+    let best = inside.next();
+    let likeliest = best.filter(|best| inside.next().is_some_and(|next| next.rank > best.rank));
+    let likeliest = likeliest.map(|best| {
+        let (number, _) = sources.line_now(file, best.line);
+        format!("within it, the best guess is line {number}")
+    });
     let line = |role, line, text: &String| CodeLine {
         role,
         line,
@@ -154,8 +175,9 @@ fn of_edit(edit: &Edit, ranked: &[RankedLine], sources: &Sources) -> Place {
         focus: best.map_or(first, |line| line.line),
         in_repository: true,
         method: best.and_then(|line| line.method.clone()),
-        reasons: Vec::from_iter(whole_file),
+        reasons: whole_file.into_iter().chain(likeliest).collect(),
         code,
+        is_prime: true,
         is_diff: true,
         ..Place::default()
     };
@@ -202,7 +224,7 @@ pub fn of_outside_cause(cause: &OutsideCause, subject: &Subject) -> Option<Place
     Some(of_line(file, line, &subject.sources))
 }
 
-fn of_line(file: &str, line: u32, sources: &Sources) -> Place {
+pub fn of_line(file: &str, line: u32, sources: &Sources) -> Place {
     let mut code = excerpt(file, line, line, sources);
     for shown in code.iter_mut().filter(|it| it.line == Some(line)) {
         shown.role = Role::Suspect;

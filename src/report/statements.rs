@@ -63,8 +63,10 @@ impl Speaker<'_> {
             }
             _ => match (&group.outside_cause, self.verdict.groups.len()) {
                 (Some(cause), _) => self.caution(cause, &group.tests),
-                (None, 1) => format!("Why {who} fail{s} is not established."),
-                (None, all) => format!("Likely cause {number} of {all}, which fails {who}."),
+                (None, all @ 2..) if self.verdict.groups.iter().all(is_open) => {
+                    format!("Likely cause {number} of {all}, which fails {who}.")
+                }
+                (None, _) => format!("Why {who} fail{s} is not established."),
             },
         };
         match (finding.kind, explanation) {
@@ -96,14 +98,20 @@ impl Speaker<'_> {
             _ => ("They pass", "the failing tests"),
         };
         let edits = match culprit.edits.len() {
-            1 => "the edit below is".to_owned(),
-            edits => format!("the {edits} edits below are"),
+            1 => "this edit is".to_owned(),
+            edits => format!("these {edits} edits are"),
         };
         let mut statements = vec![format!("{they_pass} once {edits} undone.")];
         if !culprit.relying.is_empty() {
             statements.push(format!(
                 "It looks intended: undoing it breaks {}, from the same change. So {they} may be out of date.",
                 self.who(&culprit.relying)
+            ));
+        }
+        if !culprit.companions.is_empty() {
+            statements.push(format!(
+                "So that the project still compiles, the patch also undoes {}.",
+                count(culprit.companions.len(), "other edit")
             ));
         }
         if !culprit.callees.is_empty() {
@@ -186,7 +194,7 @@ impl Speaker<'_> {
         }
     }
 
-    fn thin_evidence(&self, group: &Group) -> Option<String> {
+    pub fn thin_evidence(&self, group: &Group) -> Option<String> {
         let explanation = group.conclusion.as_ref().map(|it| &it.explanation);
         let ranking: &Ranking = (group.ranking.as_ref())
             .filter(|_| !matches!(explanation, Some(Explanation::Change(_))))?;
@@ -218,6 +226,12 @@ impl Speaker<'_> {
             }
         }
     }
+}
+
+/// Whether nothing but the model speaks of the group's cause.
+fn is_open(group: &Group) -> bool {
+    let explanation = group.conclusion.as_ref().map(|it| &it.explanation);
+    group.outside_cause.is_none() && matches!(explanation, None | Some(Explanation::Unknown { .. }))
 }
 
 fn why_unproved(obstacle: &Obstacle) -> String {

@@ -95,20 +95,73 @@ pub fn change_phrase(subject: &Subject) -> String {
     }
 }
 
-/// `Cart.total`, `new Cart`.
+/// `Cart.total`, `new Cart`: as the source names it, without what compilers and weavers add.
 pub fn method_name(method: &Method) -> Option<String> {
     let name = method.name.as_deref()?;
     let Some(class) = &method.class else {
         return Some(name.to_owned());
     };
-    let class = class.rsplit('.').next()?.replace('$', ".");
-    let enclosing = name
-        .strip_prefix("lambda$")
-        .and_then(|n| n.split('$').next());
-    Some(match (name, enclosing) {
-        ("<init>", _) => format!("new {class}"),
-        ("<clinit>", _) => format!("{class} (static initialiser)"),
-        (_, Some(enclosing)) => format!("{class}.{enclosing} (lambda)"),
-        _ => format!("{class}.{name}"),
-    })
+    // Anonymous classes are numbered, and local ones have a number before their name.
+    let unnumbered = |part| str::trim_start_matches(part, |c: char| c.is_ascii_digit());
+    let parts = class.rsplit('.').next()?.split('$').map(unnumbered);
+    let mut parts = parts.filter(|part| !part.is_empty());
+    let mut classes = Vec::from_iter(parts.next());
+    // Kotlin and Groovy make a class of a lambda, and name it after the method around it.
+    let mut around = None;
+    for part in parts {
+        match part.starts_with(char::is_uppercase) {
+            true => classes.push(part),
+            false => around = around.or(part.trim_start_matches('_').split("_closure").next()),
+        }
+    }
+    let class = classes.join(".");
+    let name = name.split("_aroundBody").next()?;
+    let marks_lambda =
+        |part: &&str| name.contains('$') && matches!(*part, "lambda" | "anonfun" | "null");
+    let is_lambda = around.is_some() || name.split('$').any(|part| marks_lambda(&part));
+    let own =
+        (name.split('$').map(unnumbered)).find(|part| !part.is_empty() && !marks_lambda(part));
+    let name = match around
+        .or(own)
+        .filter(|name| !name.starts_with("closure") || !is_lambda)
+    {
+        Some("<init>" | "new" | "init") if is_lambda || name != "init" => format!("new {class}"),
+        Some("<clinit>" | "static") => format!("{class} (static initialiser)"),
+        Some(name) => format!("{class}.{name}"),
+        None => class,
+    };
+    Some(if is_lambda { name + " (lambda)" } else { name })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn methods_are_named_as_in_the_source() {
+        for (class, name, shown) in [
+            ("shop.Cart$Item", "<init>", "new Cart.Item"),
+            ("shop.Cart", "init", "Cart.init"),
+            ("shop.Cart", "lambda", "Cart.lambda"),
+            ("shop.Cart", "lambda$total$0", "Cart.total (lambda)"),
+            ("shop.Cart", "lambda$new$0", "new Cart (lambda)"),
+            ("shop.Cart", "lambda$1", "Cart (lambda)"),
+            ("shop.Cart", "lambda$null$2", "Cart (lambda)"),
+            ("shop.Cart", "cents_aroundBody0", "Cart.cents"),
+            ("shop.State$63", "read", "State.read"),
+            ("shop.Cart$1Local", "run", "Cart.Local.run"),
+            ("shop.Cart", "total$default", "Cart.total"),
+            ("shop.Cart", "total$lambda$0", "Cart.total (lambda)"),
+            ("shop.Cart$total$1", "invokeSuspend", "Cart.total (lambda)"),
+            ("shop.Cart$_total_closure1", "doCall", "Cart.total (lambda)"),
+            ("shop.Cart$", "$anonfun$total$1", "Cart.total (lambda)"),
+        ] {
+            let method = Method {
+                class: Some(class.to_owned()),
+                name: Some(name.to_owned()),
+                ..Method::default()
+            };
+            assert_eq!(method_name(&method).unwrap(), shown);
+        }
+    }
 }

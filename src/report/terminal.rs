@@ -55,15 +55,15 @@ pub fn write_guess(report: &Report, paths: &Paths, out: &mut dyn Write) -> Resul
             out,
             "{WARNING}faultline: first guess, not yet checked:{WARNING:#} "
         )?;
-        let Some(place) = finding.places.first() else {
+        // Only a ranked line has a figure. Any other place needs the title to explain it.
+        let Some(place) = finding.places.first().filter(|it| it.figure().is_some()) else {
             writeln!(out, "{}", text::inert(&finding.title))?;
             continue;
         };
-        let focus = place
-            .code
-            .iter()
-            .find(|line| line.line == Some(place.focus));
-        let source = focus.map(|line| plain(&line.text)).unwrap_or_default();
+        let source = place
+            .focus_code()
+            .map(|line| plain(&line.text))
+            .unwrap_or_default();
         writeln!(out, "{LINK}{}{LINK:#}  {source}", paths.of_place(place))?;
     }
     Ok(())
@@ -204,7 +204,7 @@ impl Summary<'_, '_> {
         let number = line.line.map(|it| it.to_string()).unwrap_or_default();
         let row = match &line.figure {
             Some(figure) => format!("{figure:>7} {number:>4} | {}", line.text.trim_start()),
-            None => format!("{number:>7} {} {}", line.mark(), line.text),
+            None => format!("  {}", line.numbered()),
         };
         writeln!(self.out, "{style}{}{style:#}", text::inert(row.trim_end()))
     }

@@ -77,7 +77,7 @@ fn the_maven_example_goes_from_red_to_green() {
         fs::read_dir(project.root.join("target/faultline"))
             .unwrap()
             .count(),
-        7
+        8
     );
     project.assert_no_run_is_left();
 }

@@ -31,9 +31,9 @@ fn a_red_run_comments_and_a_green_one_updates_that_comment() {
     for part in [
         &permalink,
         "changed here",
-        "`CartTest.discount`: `expected 1`",
-        "`CartTest.empty` (90%)",
-        "Strengthen its assertions",
+        "`CartTest.discount` failed: `expected 1`",
+        "`CartTest.empty`: 90% likely",
+        "probably ran the fault and passed by luck",
     ] {
         assert!(comment.contains(part), "{part} in {comment}");
     }
