@@ -20,9 +20,11 @@ pub fn for_findings(report: &Report, run: &Run) -> Vec<String> {
         checkout.as_ref()?.line_in(tested, head, &place.file, line)
     };
     let annotate = |(_, finding, place): (usize, &Finding, Option<&Place>)| {
-        let figure = place.and_then(Place::figure).map(|it| format!(" ({it})"));
-        let certainty = finding.certainty.label().to_lowercase();
-        let title = format!("faultline: {certainty}{}", figure.unwrap_or_default());
+        // A ranked line is a guess even where the finding is proved.
+        let title = match place.and_then(Place::figure) {
+            Some(figure) => format!("faultline: guess ({figure})"),
+            None => format!("faultline: {}", finding.certainty.label().to_lowercase()),
+        };
         let message = message(report, finding, place);
         let Some(place) = place else {
             return command("notice", &[("title", &title)], &message);

@@ -1,5 +1,7 @@
 //! Where each test failed, and the signs that its cause lies outside production code.
 
+use rustc_hash::FxHashMap;
+
 use super::Case;
 use crate::build;
 use crate::data::trace::{Exception, Trace};
@@ -63,12 +65,24 @@ pub fn failures(case: &Case) -> Vec<Failure> {
             outside_cause,
         }
     };
-    case.matrix
+    let mut failures: Vec<_> = case
+        .matrix
         .failing
         .iter()
         .enumerate()
         .map(failure)
-        .collect()
+        .collect();
+    // One service that is down gives messages that differ in ports and timings, so the first stands for its kind.
+    let mut first_of_kind = FxHashMap::default();
+    for failure in &mut failures {
+        if let Some(OutsideCause::Environment(thrown)) = &mut failure.outside_cause {
+            *thrown = first_of_kind
+                .entry(thrown.kind.clone())
+                .or_insert_with(|| thrown.clone())
+                .clone();
+        }
+    }
+    failures
 }
 
 fn failed_at(case: &Case, test: &Test, trace: &Trace) -> Option<TestLine> {

@@ -183,7 +183,7 @@ impl Finding {
 
     /// All that is claimed, a sentence or two to a line. At a place, also what speaks for that place.
     pub fn sentences(&self, at: Option<&Place>) -> Vec<String> {
-        let place = at.filter(|place| !place.is_diff || !place.reasons.is_empty());
+        let place = at.filter(|place| place.figure().is_some() || !place.reasons.is_empty());
         let place = place.map(|place| {
             let figure = place
                 .figure()

@@ -97,9 +97,9 @@ impl Page<'_> {
         let places = &finding.places[..finding.places.len().min(self.rows).min(self.report.shown)];
         if !places.is_empty() {
             blocks.push(format!("**{}**", prose(&finding.places_heading, 200)));
-            match places[0].is_diff {
-                true => blocks.extend(places.iter().flat_map(|place| self.diff(place))),
-                false => blocks.push(self.table(places)),
+            match places[0].figure() {
+                Some(_) => blocks.push(self.table(places)),
+                None => blocks.extend(places.iter().flat_map(|place| self.excerpt(place))),
             }
         }
         let hidden = finding.places.len() - places.len();
@@ -148,7 +148,7 @@ impl Page<'_> {
         }
     }
 
-    fn diff(&self, place: &Place) -> Vec<String> {
+    fn excerpt(&self, place: &Place) -> Vec<String> {
         let reasons = place
             .reasons
             .iter()
@@ -169,8 +169,7 @@ impl Page<'_> {
     fn table(&self, places: &[Place]) -> String {
         let measure = match places[0].probability {
             Some(_) => "Chance",
-            None if places[0].figure().is_some() => "Score",
-            None => "",
+            None => "Score",
         };
         let of_place = |(place, number): (&Place, usize)| {
             let lines = place.own_code().take(self.rows);

@@ -303,11 +303,6 @@ impl RankedLine {
         format!("{}:{}", self.file, self.line)
     }
 
-    /// `3`, or `3=` in a tie.
-    pub fn rank_label(&self) -> String {
-        format!("{}{}", self.rank, if self.tied > 1 { "=" } else { "" })
-    }
-
     /// `61%`, or the score where there is no probability.
     pub fn score_label(&self) -> String {
         match self.probability {

@@ -66,7 +66,7 @@ impl Speaker<'_> {
                 (None, all @ 2..) if self.verdict.groups.iter().all(is_open) => {
                     format!("Likely cause {number} of {all}, which fails {who}.")
                 }
-                (None, _) => format!("Why {who} fail{s} is not established."),
+                (None, _) => format!("{who} fail{s}, and the cause is not established."),
             },
         };
         match (finding.kind, explanation) {

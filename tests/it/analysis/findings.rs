@@ -168,6 +168,17 @@ fn a_service_that_is_down_is_never_a_proof() {
 }
 
 #[test]
+fn one_service_that_is_down_is_one_finding() {
+    let refused = |port: u32| {
+        let mut failing = test(&format!("CartTest.case{port}"), "failed", &[port]);
+        failing["trace"] = format!("java.net.ConnectException: no answer from port {port}").into();
+        failing
+    };
+    let report = Shop::with(&[refused(1), refused(6)]).report(&[]);
+    assert_eq!(report["findings"][0]["tests"], json!([0, 1]));
+}
+
+#[test]
 fn an_unconfirmed_culprit_is_not_proved() {
     let mut conclusion = change(&[0], culprit(CART, 7));
     conclusion.is_proved = false;

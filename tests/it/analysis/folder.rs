@@ -44,7 +44,7 @@ fn a_report_that_the_user_edited_is_kept() {
     for _ in 0..2 {
         assert_holds(shop.summary(&[]), "faultline-report.html\n");
         assert_eq!(shop.read("target/faultline/report.html"), edited);
-        assert_eq!(names(&shop, "target/faultline").len(), 5);
+        assert_eq!(names(&shop, "target/faultline").len(), 6);
     }
 }
 
@@ -63,7 +63,7 @@ fn what_the_build_writes_into_the_folder_is_kept_in_every_run() {
         );
         assert_eq!(shop.read("reports/summary.md"), "mine\n".repeat(runs));
         assert_holds(shop.read("reports/faultline-summary.md"), "### ");
-        assert_eq!(names(&shop, "reports").len(), 7);
+        assert_eq!(names(&shop, "reports").len(), 8);
     }
 }
 
@@ -82,7 +82,7 @@ fn reports_of_the_first_release_are_replaced() {
         }
         write(shop.path(), &format!("{out}/.faultline.lock"), "");
         shop.summary(&["--out", out]);
-        assert_eq!(names(&shop, out).len(), 4);
+        assert_eq!(names(&shop, out).len(), 5);
         assert_holds(shop.read(&format!("{out}/summary.md")), "Cart.java");
     }
 }
@@ -94,7 +94,7 @@ fn any_file_of_an_earlier_run_is_removed() {
     earlier.put("undo-1.patch", b"ours").unwrap();
     write(shop.path(), "out/undo-2.patch", "ours");
     shop.summary(&["--out", "out"]);
-    assert_eq!(names(&shop, "out")[4..], ["undo-2.patch"]);
+    assert_eq!(names(&shop, "out")[5..], ["undo-2.patch"]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn a_red_run_comments_and_a_green_one_updates_that_comment() {
     let log = step.run();
     assert!(
         log.starts_with(
-            "::error file=src/my shop/Cart.java,line=42,title=faultline%3A suspect 1 (61%25)::"
+            "::error file=src/my shop/Cart.java,line=42,endLine=42,title=faultline%3A guess (61%25)::"
         ),
         "{log}"
     );
