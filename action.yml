@@ -30,7 +30,7 @@ inputs:
     description: Whether to keep one comment on the pull request. It needs the permission `pull-requests` to be `write`.
     default: "true"
   annotations:
-    description: Whether to annotate the top lines.
+    description: Whether to annotate the findings' places.
     default: "true"
   upload-report:
     description: Whether to upload the reports of a red build as an artifact.
@@ -62,10 +62,10 @@ outputs:
     description: The number of tests that probably passed by luck.
     value: ${{ steps.publish.outputs.cc }}
   suspect:
-    description: The top line, as `path:line`.
+    description: The first place to look, as `path:line`. Empty where no line is blamed.
     value: ${{ steps.publish.outputs.suspect }}
   out:
-    description: The folder with report.html, report.json, junit.xml, summary.md and the patches that undo proved causes.
+    description: The folder with report.html, report.json, report.sarif, junit.xml, summary.md and the patches that undo proved causes.
     value: ${{ steps.prepare.outputs.out }}
   report-url:
     description: The uploaded artifact.
@@ -215,6 +215,7 @@ runs:
           ${{ steps.prepare.outputs.out }}/report.json
           ${{ steps.prepare.outputs.out }}/junit.xml
           ${{ steps.prepare.outputs.out }}/summary.md
+          ${{ steps.prepare.outputs.out }}/report.sarif
           ${{ steps.prepare.outputs.out }}/undo-*.patch
         overwrite: true
 

@@ -86,6 +86,9 @@ pub struct Place {
     /// The sum over its lines, where the ranker gives probabilities and the place is a guess.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probability: Option<f64>,
+    /// From a ranker without probabilities, its best line's score as it is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_label: Option<String>,
     /// The line to open: its likeliest, as numbered now.
     pub focus: u32,
     pub in_repository: bool,
@@ -254,8 +257,7 @@ impl Place {
 
     /// For a guess, `61%` or its best line's score.
     pub fn figure(&self) -> Option<String> {
-        let of_focus = || self.focus_code()?.figure.clone();
-        self.probability.map(super::percent).or_else(of_focus)
+        (self.probability.map(super::percent)).or_else(|| self.score_label.clone())
     }
 
     pub fn focus_code(&self) -> Option<&CodeLine> {

@@ -101,6 +101,7 @@ fn of_run(run: &[RankedLine], sources: &Sources) -> Place {
         line: first,
         end: (last > first).then_some(last),
         probability: run.iter().map(|line| line.probability).sum(),
+        score_label: best.probability.is_none().then(|| best.score_label()),
         focus: best.line,
         in_repository: best.in_repository,
         method: best.method.clone(),

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use heck::ToUpperCamelCase;
+
 use super::{Report, TestResult};
 use crate::build::Tool;
 use crate::repo::Sources;
@@ -36,7 +38,7 @@ pub fn command(
     let selections = select(&[before, tests].concat(), report, is_ordered);
     (!selections.is_empty()).then(|| match tool {
         Tool::Maven => maven(program, &selections, is_ordered),
-        Tool::Gradle => gradle(program, &selections),
+        Tool::Gradle => gradle(program, &selections, is_ordered),
     })
 }
 
@@ -161,8 +163,8 @@ fn maven(program: &str, selections: &[Selection], is_ordered: bool) -> String {
     words.join(" ")
 }
 
-/// Gradle has no option for the order of classes, and keeps the order that it had in the build.
-fn gradle(program: &str, selections: &[Selection]) -> String {
+/// Gradle has no option for the order of classes. It runs them as it finds them, but those that failed last time first.
+fn gradle(program: &str, selections: &[Selection], is_ordered: bool) -> String {
     let mut filters: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for selection in selections {
         let file = selection.first.failed_at.as_ref().map_or("", |it| &it.file);
@@ -191,6 +193,10 @@ fn gradle(program: &str, selections: &[Selection]) -> String {
     }
     let mut words = vec![program.to_owned()];
     for (task, filters) in filters {
+        if let Some((project, name)) = task.rsplit_once(':').filter(|_| is_ordered) {
+            let forget_failures = format!("{project}:clean{}", name.to_upper_camel_case());
+            words.push(shell_word(&forget_failures));
+        }
         words.push(shell_word(&task));
         words.extend(
             filters

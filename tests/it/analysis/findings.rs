@@ -293,7 +293,7 @@ fn the_command_for_an_order_runs_the_polluter_first() {
     write(shop.path(), "gradlew", "");
     assert_eq!(
         finding().rerun.unwrap(),
-        "./gradlew :test --tests TaxTest.standard --tests CartTest.discount"
+        "./gradlew :cleanTest :test --tests TaxTest.standard --tests CartTest.discount"
     );
 }
 

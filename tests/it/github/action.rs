@@ -10,7 +10,8 @@ fn reports_on(example: &str, command: &str) {
     let world = World::with_example(example);
     let (job, github) = (world.pull_request(), &world.github);
     let warnings = "for line in $(seq 12); do echo Old.java:$line: warning: deprecated; done";
-    let red = job.run(json!({"working-directory": "app", "run": format!("test -z \"$GITHUB_TOKEN$TOKEN\"\n{warnings}\n{command}")}));
+    // The guess has several lines to annotate. `proofs.rs` publishes a proof.
+    let red = job.run(json!({"working-directory": "app", "verify": "off", "run": format!("test -z \"$GITHUB_TOKEN$TOKEN\"\n{warnings}\n{command}")}));
     assert_eq!(
         (red.status, &red.outputs["status"]),
         (1, &json!("red")),
