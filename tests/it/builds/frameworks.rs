@@ -44,6 +44,13 @@ fn maven_records_every_framework() {
     // Surefire calls the other test's `getMessage`, which is production code, when it reports the failure.
     assert_eq!(test("plain").coverage.lines().len(), 1);
     assert_eq!(test("inner").class, "app.StagesTest$Inside");
+    let mut assumptions =
+        (spectrum.tests.iter()).filter(|test| ["assumes", "skips"].contains(&&*test.name));
+    assert!(assumptions.all(|test| {
+        test.trace
+            .as_ref()
+            .is_some_and(|reason| reason.contains("Exception"))
+    }));
 
     let stopped = project.run(
         1,

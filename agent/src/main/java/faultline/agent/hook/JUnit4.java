@@ -54,7 +54,7 @@ final class JUnit4 {
                 }
                 break;
             case Hooks.JUNIT4_ABORTED:
-                ended(self, Reflect.get(first, "getDescription"), Outcome.SKIPPED, null);
+                ended(self, Reflect.get(first, "getDescription"), Outcome.SKIPPED, Reflect.get(first, "getException"));
                 break;
             case Hooks.JUNIT4_IGNORED:
                 ended(self, first, Outcome.SKIPPED, null);
@@ -111,7 +111,7 @@ final class JUnit4 {
         }
         if (running != null && running.outcome != Outcome.FAILED) {
             running.outcome = outcome;
-            running.trace = Traces.print(failure);
+            running.trace = outcome == Outcome.SKIPPED ? Traces.reason(failure) : Traces.print(failure);
         }
         if (neverStarted) {
             finish(running);

@@ -39,7 +39,7 @@ final class Platform {
         if (event == Hooks.PLATFORM_STARTED) {
             RUNNING.put(descriptor, begin(group, descriptor));
         } else {
-            skip(group, descriptor);
+            skip(group, descriptor, Traces.reason(result));
         }
     }
 
@@ -52,16 +52,17 @@ final class Platform {
         if ("FAILED".equals(status)) {
             Hooks.end(scope, Outcome.FAILED, Traces.print(optional(result, "getThrowable")));
         } else {
-            Scopes.end(scope, "ABORTED".equals(status) ? Outcome.SKIPPED : Outcome.PASSED, "");
+            Scopes.end(scope, "ABORTED".equals(status) ? Outcome.SKIPPED : Outcome.PASSED,
+                    Traces.reason(optional(result, "getThrowable")));
         }
     }
 
-    private static void skip(Scope group, Object descriptor) throws ReflectiveOperationException {
+    private static void skip(Scope group, Object descriptor, String reason) throws ReflectiveOperationException {
         Scope scope = begin(group, descriptor);
         for (Object child : (Iterable<?>) Reflect.get(descriptor, "getChildren")) {
-            skip(scope, child);
+            skip(scope, child, reason);
         }
-        Scopes.end(scope, Outcome.SKIPPED, "");
+        Scopes.end(scope, Outcome.SKIPPED, reason);
     }
 
     private static Scope begin(Scope group, Object descriptor) throws ReflectiveOperationException {

@@ -74,8 +74,10 @@ public final class TestNg implements InvocationHandler {
         } else if (!"onTestSuccess".equals(event) && Reflect.has(result, "wasRetried")
                 && Reflect.is(result, "wasRetried")) {
             Hooks.end(scope, Outcome.RETRIED, Traces.print(Reflect.get(result, "getThrowable")));
+        } else if ("onTestSuccess".equals(event)) {
+            Scopes.end(scope, Outcome.PASSED, "");
         } else {
-            Scopes.end(scope, "onTestSuccess".equals(event) ? Outcome.PASSED : Outcome.SKIPPED, "");
+            Scopes.end(scope, Outcome.SKIPPED, Traces.reason(Reflect.get(result, "getThrowable")));
         }
     }
 

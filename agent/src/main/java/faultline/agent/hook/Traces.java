@@ -34,6 +34,15 @@ public final class Traces {
         }
     }
 
+    /** Why a test was skipped, from a text or an exception. Its frames would tell nothing. Empty for null. */
+    static String reason(Object reason) {
+        try {
+            return reason == null ? "" : Secrets.mask(String.valueOf(reason.toString()), MESSAGE_CHARACTERS);
+        } catch (RuntimeException | VirtualMachineError unprintable) {
+            return "";
+        }
+    }
+
     private void addWithCauses(Throwable first, String indentation, String caption, StackTraceElement[] enclosing) {
         StackTraceElement[] outer = enclosing;
         for (Throwable next = first; next != null && hasRoom() && printed.add(next); next = next.getCause()) {
