@@ -59,6 +59,11 @@ impl Sources {
         }
     }
 
+    /// The checkout's folder.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
     /// The build's root on disk.
     pub fn build_folder(&self) -> Option<PathBuf> {
         Some(self.root.as_ref()?.join(&self.build_root))

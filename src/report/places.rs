@@ -2,7 +2,7 @@
 
 use super::{CodeLine, Place, RankedLine, Role, suspects};
 use crate::data::experiment::{Culprit, Edit, FileEdit};
-use crate::data::{OutsideCause, Ranking};
+use crate::data::{OutsideCause, Ranking, Test};
 use crate::locate::Subject;
 use crate::repo::{Sources, is_code};
 use crate::{secrets, text};
@@ -185,16 +185,17 @@ fn of_edit(edit: &Edit, ranked: &[RankedLine], sources: &Sources) -> Place {
     finish(place, sources)
 }
 
+pub fn file_of_test(test: &Test, sources: &Sources) -> Option<String> {
+    let stem = test.class.split('$').next()?.replace('.', "/");
+    let locate = |ending| sources.locate_test(&format!("{stem}.{ending}"), test.module.as_deref());
+    ["java", "kt", "groovy", "scala"].iter().find_map(locate)
+}
+
 /// Where these tests are declared, as far as their sources are found.
 pub fn of_tests(tests: &[usize], subject: &Subject) -> Vec<Place> {
     let declared = |&test: &usize| {
         let (test, sources) = (&subject.spectrum.tests[test], &subject.sources);
-        let stem = test.class.split('$').next()?.replace('.', "/");
-        let file = ["java", "kt", "groovy", "scala"]
-            .iter()
-            .find_map(|ending| {
-                sources.locate_test(&format!("{stem}.{ending}"), test.module.as_deref())
-            })?;
+        let file = file_of_test(test, sources)?;
         let at = sources
             .read(&file)?
             .lines()

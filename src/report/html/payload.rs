@@ -9,15 +9,15 @@ use anyhow::Result;
 use flate2::{Compression, write::ZlibEncoder};
 use serde::Serialize;
 
+use super::words::Words;
 use crate::data::Outcome;
 use crate::report::{Details, RankedLine, Report, TestResult};
-
-const TRACE_BYTES: usize = 2 << 20;
 
 #[derive(Serialize)]
 struct Payload<'a> {
     /// Without its lines and tests, which follow in a shorter form.
     report: Report,
+    words: &'a Words<'a>,
     line_total: usize,
     lines: &'a [RankedLine],
     tests: Vec<TestRow<'a>>,
@@ -25,22 +25,30 @@ struct Payload<'a> {
     details: &'a Details,
 }
 
-/// A test in full, or class, name and CC probability where it passed and there is no more to say.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum TestRow<'a> {
-    Passed(&'a str, &'a str, f32),
-    Whole(&'a TestResult),
-    WithoutTrace(Box<TestResult>),
+    /// Class, name, CC probability and module, where there is no more to say.
+    Passed(&'a str, &'a str, f32, Option<&'a str>),
+    Whole {
+        #[serde(flatten)]
+        test: Box<TestResult>,
+        is_trace_cut: bool,
+        /// What is known of a flagged test.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        luck: Option<String>,
+    },
 }
 
-pub fn pack(report: &Report) -> Result<Vec<u8>> {
+pub fn pack(report: &Report, words: &Words) -> Result<Vec<u8>> {
     let details = &report.details;
+    let tests = report.tests.iter().enumerate();
     let payload = Payload {
         report: report.without_lists(),
+        words,
         line_total: report.lines.len(),
         lines: &report.lines[..details.listed],
-        tests: tests(report),
+        tests: tests.map(|(at, test)| row(report, at, test)).collect(),
         details,
     };
     let json = serde_json::to_vec(&payload)?;
@@ -54,21 +62,19 @@ pub fn pack(report: &Report) -> Result<Vec<u8>> {
     Ok(packed.finish()?)
 }
 
-fn tests(report: &Report) -> Vec<TestRow<'_>> {
-    let mut trace_bytes = 0;
-    let rows = report.tests.iter().map(|test| {
-        trace_bytes += test.trace.as_ref().map_or(0, String::len);
-        match test.outcome {
-            Outcome::Passed if !test.cc => {
-                let probability = (test.cc_probability * 100.0).round() / 100.0;
-                TestRow::Passed(&test.class, &test.name, probability as f32)
-            }
-            _ if trace_bytes <= TRACE_BYTES || test.trace.is_none() => TestRow::Whole(test),
-            _ => TestRow::WithoutTrace(Box::new(TestResult {
-                trace: None,
-                ..test.clone()
-            })),
-        }
-    });
-    rows.collect()
+fn row<'a>(report: &Report, index: usize, test: &'a TestResult) -> TestRow<'a> {
+    if test.outcome == Outcome::Passed && !test.cc {
+        let probability = ((test.cc_probability * 100.0).round() / 100.0) as f32;
+        return TestRow::Passed(&test.class, &test.name, probability, test.module.as_deref());
+    }
+    let is_trace_cut = report.details.test_code.is_trace_cut(index);
+    let mut shown = Box::new(test.clone());
+    if is_trace_cut {
+        (shown.trace, shown.failure) = (None, None);
+    }
+    TestRow::Whole {
+        test: shown,
+        is_trace_cut,
+        luck: test.cc.then(|| report.luck_of(test)),
+    }
 }

@@ -1,74 +1,15 @@
 // Unpacks the run that payload.rs packed.
 
-/**
- * @typedef {object} Line
- * @property {number} index
- * @property {string} file
- * @property {number} line
- * @property {number} score
- * @property {number} rank
- * @property {number} tied
- * @property {number} [probability]
- * @property {string} [method]
- * @property {boolean} [changed]
- * @property {number} failing
- * @property {number} passing
- * @property {Record<string, [number, number]>} ranks
- * @property {string} [source]
- * @property {string[]} [reasons]
- */
+import { blame } from "./blame.js";
+import { fileName, grouped, qualifiers } from "./names.js";
 
-/**
- * @typedef {object} Test
- * @property {number} index
- * @property {string} label
- * @property {string} kind its outcome, or `lucky`, or `ignored`
- * @property {string} class
- * @property {string} name
- * @property {string} outcome
- * @property {string} [module]
- * @property {boolean} [cc]
- * @property {number} cc_probability
- * @property {number[]} [cc_lines]
- * @property {boolean} [ignored]
- * @property {string} [message]
- * @property {string} [trace]
- * @property {{file: string, line: number, source: string}} [failed_at]
- */
-
-/**
- * @typedef {object} Report
- * @property {string} generator
- * @property {string} status
- * @property {string} headline
- * @property {string[]} cautions
- * @property {boolean} cause_elsewhere
- * @property {string[]} notices
- * @property {string} ranker
- * @property {string} detector
- * @property {string} change
- * @property {string | null} commit
- * @property {number} shown
- * @property {{name: string, score: number, best_line: number}[]} methods
- * @property {{tests: number[], lines: Line[]}[]} groups
- */
-
-/**
- * @typedef {object} Payload
- * @property {Report} report
- * @property {number} line_total
- * @property {Line[]} lines
- * @property {(Test | [string, string, number])[]} tests
- * @property {[string, string][]} sources
- * @property {[string, [number, number][]][]} changes
- * @property {number} covered
- * @property {[number, [number, number][]][]} further_lines
- */
+/** @import { Line, Payload, Test, TestResult } from "./types.js" */
 
 /** The kinds of test, most telling first, with their names. */
 export const KINDS = new Map([
   ["failed", "Failed"],
   ["lucky", "Passed by luck"],
+  ["exposed", "May be lucky"],
   ["flaky", "Flaky"],
   ["ignored", "Known red"],
   ["passed", "Passed"],
@@ -82,27 +23,38 @@ export class Run {
    */
   constructor(payload, packedCounts) {
     this.report = payload.report;
+    this.words = payload.words;
+    this.checkout = payload.checkout;
+    this.frames = payload.frames;
     this.lineTotal = payload.line_total;
     this.lines = payload.lines;
+    const { suspects, stops } = blame(payload);
+    /** The lines in the order of the page. */
+    this.suspects = suspects;
+    /** What "next" goes through: the findings' places, and then the other suspects. */
+    this.stops = stops;
+    this.linesByFile = grouped(this.suspects, (line) => line.file);
     /** The lines before this one have counts for every test. */
     this.covered = payload.covered;
+    this.hasCounts = payload.has_counts;
+    /** By test, how many of all the suspect lines it ran, whether the page has them or not. */
+    this.linesRun = payload.lines_run;
     this.furtherLines = new Map(payload.further_lines);
-    this.sources = new Map(payload.sources);
-    this.changes = new Map(payload.changes);
-    this.tests = payload.tests.map(wholeTest);
+    this.sources = new Map(Object.entries({ ...payload.test_sources, ...payload.sources }));
+    this.changes = new Map(Object.entries(payload.changes));
+    this.tests = wholeTests(payload);
     this.counts = unpackCounts(packedCounts, this.tests.length * this.covered);
     const order = [...KINDS.keys()];
     this.sortedTests = [...this.tests].sort(
       (a, b) => order.indexOf(a.kind) - order.indexOf(b.kind) || b.cc_probability - a.cc_probability,
     );
-    /** @type {Map<string, Line[]>} best first, as are the files */
-    this.linesByFile = new Map();
-    for (const [index, line] of this.lines.entries()) {
-      line.index = index;
-      const known = this.linesByFile.get(line.file);
-      if (known) known.push(line);
-      else this.linesByFile.set(line.file, [line]);
-    }
+    const places = this.report.findings.flatMap((finding) => finding.places);
+    /** The files that the Source view can show, best first. */
+    this.files = new Set([...this.stops.map((stop) => stop.file), ...this.sources.keys()]);
+    const found = [...places, ...this.lines].filter((place) => place.in_repository);
+    /** The files that were found in the checkout. */
+    this.onDisk = new Set([...found, ...Object.values(payload.declarations)].map((place) => place.file));
+    this.fileQualifiers = qualifiers(new Set([...this.files, ...this.onDisk]), fileName, (file) => file.split("/"));
   }
 
   /** @param {string} base64 */
@@ -149,32 +101,33 @@ export class Run {
   linesOf(test) {
     const covered = this.lines.slice(0, this.covered).map((line) => ({ line, count: this.count(test, line) }));
     const further = (this.furtherLines.get(test.index) ?? []).map(([at, count]) => ({ line: this.lines[at], count }));
-    return [...covered, ...further].filter((hit) => hit.count > 0).sort((a, b) => a.line.index - b.line.index);
-  }
-
-  /**
-   * From 0 to 1. Probabilities fall off so quickly that the square root shows them better.
-   * @param {Line} line
-   */
-  heat(line) {
-    const best = this.lines[0].probability;
-    if (best && line.probability !== undefined) return Math.min(1, Math.sqrt(line.probability / best));
-    return 1 / Math.sqrt(line.rank + (line.tied - 1) / 4);
+    return [...covered, ...further].filter((hit) => hit.count > 0).sort((a, b) => a.line.position - b.line.position);
   }
 }
 
 /**
- * @param {Test | [string, string, number]} row
- * @param {number} index
- * @returns {Test}
+ * @param {Payload} payload
+ * @returns {Test[]}
  */
-function wholeTest(row, index) {
-  /** @type {Omit<Test, "index" | "label" | "kind">} */
-  const test = Array.isArray(row) ? { class: row[0], name: row[1], cc_probability: row[2], outcome: "passed" } : row;
-  const simpleClass = test.class.slice(test.class.lastIndexOf(".") + 1).replaceAll("$", ".");
-  const label = simpleClass ? `${simpleClass}.${test.name}` : test.name;
-  const kind = (test.cc && "lucky") || (test.ignored && "ignored") || test.outcome;
-  return { ...test, index, label, kind };
+function wholeTests(payload) {
+  const tests = payload.tests.map((row, index) => {
+    const test = Array.isArray(row)
+      ? { class: row[0], name: row[1], cc_probability: row[2], module: row[3] ?? undefined, outcome: "passed" }
+      : row;
+    const simpleClass = test.class.slice(test.class.lastIndexOf(".") + 1).replaceAll("$", ".");
+    const label = simpleClass ? `${simpleClass}.${test.name}` : test.name;
+    return { ...test, index, label, kind: kindOf(test), declaration: payload.declarations[index] };
+  });
+  const home = (/** @type {Test} */ test) => [test.module ?? "", test.class.replace(/\.?[^.]*$/, "")].filter(Boolean);
+  const namesakes = qualifiers(tests, (test) => test.label, home);
+  return tests.map((test) => ({ ...test, qualifier: namesakes.get(test) }));
+}
+
+/** @param {TestResult} test */
+function kindOf(test) {
+  if (test.cc_kind === "unnoticed") return "lucky";
+  if (test.cc && !test.cc_kind) return "exposed";
+  return test.ignored ? "ignored" : test.outcome;
 }
 
 /**

@@ -40,7 +40,12 @@ export function paged(parent, items, render, first = 100) {
     button.hidden = shown >= items.length;
     button.textContent = `Show more (${thousands(items.length - shown)} left)`;
   };
-  button.addEventListener("click", () => show(Math.max(100, shown)));
+  button.addEventListener("click", () => {
+    const firstNew = shown;
+    show(Math.max(100, shown));
+    // The button may be gone now, and reading goes on at the new rows anyway.
+    parent.children[firstNew].querySelector("a")?.focus();
+  });
   show(first);
   return [parent, button];
 }

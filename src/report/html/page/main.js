@@ -1,30 +1,35 @@
-// The frame around the views: tabs, search, theme and keys.
+// The frame around the views: tabs, search and keys.
 
 import { KINDS, Run } from "./data.js";
 import { h, thousands } from "./dom.js";
+import { findingsView } from "./findings.js";
 import { matrixView } from "./matrix.js";
+import { Stage } from "./navigation.js";
+import { sentence } from "./parts.js";
 import { rankersView } from "./rankers.js";
 import { currentRoute, lineLink, linkTo } from "./route.js";
-import { sourceView } from "./source.js";
-import { suspectsView } from "./suspects.js";
-import { searchView, testView, testsView } from "./tests.js";
+import { searchView } from "./search.js";
+import { neighbour, sourceView } from "./source.js";
+import { testView, testsView } from "./tests.js";
+import { themeButton } from "./theme.js";
 
 /** @import { Route } from "./route.js" */
 /** @typedef {(run: Run, route: Route) => HTMLElement[]} View */
 
-/** @type {{view: string, name: string, render: View, needsLines?: boolean}[]} */
+/** @type {{view: string, name: string, render: View, needs?: "files" | "linesByFile"}[]} */
 const ALL_TABS = [
-  { view: "suspects", name: "Suspects", render: suspectsView },
-  { view: "source", name: "Source", render: sourceView, needsLines: true },
+  { view: "findings", name: "Findings", render: findingsView },
+  { view: "source", name: "Source", render: sourceView, needs: "files" },
   { view: "tests", name: "Tests", render: testsView },
-  { view: "matrix", name: "Matrix", render: matrixView, needsLines: true },
-  { view: "rankers", name: "Rankers", render: rankersView, needsLines: true },
+  { view: "matrix", name: "Matrix", render: matrixView, needs: "linesByFile" },
+  { view: "rankers", name: "Rankers", render: rankersView, needs: "linesByFile" },
 ];
 
 const theRun = await Run.unpack(document.getElementById("payload")?.textContent ?? "");
-const tabs = ALL_TABS.filter((tab) => !tab.needsLines || theRun.lines.length > 0);
+const tabs = ALL_TABS.filter((tab) => !tab.needs || theRun[tab.needs].size > 0);
 const tabLinks = tabs.map(({ view, name }) => h("a", { href: linkTo({ view }) }, name));
-const content = h("main", {});
+const content = h("main", { tabindex: "-1" });
+const stage = new Stage(content);
 const searchBox = /** @type {HTMLInputElement} */ (
   h("input", { type: "search", placeholder: "Search lines and tests", "aria-label": "Search lines and tests" })
 );
@@ -35,62 +40,52 @@ function topBar() {
     const href = linkTo({ view: "tests", kind });
     return size > 0 && h(`a.total.${kind}`, { href }, h("b", {}, thousands(size)), ` ${name.toLowerCase()}`);
   };
-  const theme = h("button.theme", { type: "button", title: "Light or dark", "aria-label": "Light or dark" }, "◐");
-  theme.addEventListener("click", () => {
-    const { dataset } = document.documentElement;
-    const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    dataset.theme = isDark ? "light" : "dark";
-  });
   return h(
     "header.top",
     {},
-    h("div", {}, h("a.brand", { href: "#" }, "faultline"), h("nav.totals", {}, [...KINDS].map(total)), theme),
+    h("div", {}, h("a.brand", { href: linkTo({ view: "findings" }) }, "faultline"), h("nav.totals", {}, [...KINDS].map(total)), themeButton()),
     h("div", {}, h("nav.tabs", { "aria-label": "Views" }, tabLinks), searchBox),
   );
 }
 
 function pageFooter() {
-  const { generator, ranker, detector, change, commit } = theRun.report;
+  const { generator, ranker, detector, commit } = theRun.report;
   const facts = [generator, `ranker: ${ranker}`, `detector: ${detector}`, commit && `commit ${commit.slice(0, 10)}`];
   const key = (/** @type {string} */ name) => h("kbd", {}, name);
   const keys = [key("j"), key("k"), " next and previous suspect ", key("1"), "–", key(String(tabs.length)), " views ", key("/"), " search"];
-  return h("footer", {}, h("p", {}, change), h("p", {}, facts.filter(Boolean).join(" · ")), h("p.keys", {}, keys));
+  return h("footer", {}, h("p", {}, theRun.words.footnote), h("p", {}, facts.filter(Boolean).join(" · ")), h("p.keys", {}, keys));
+}
+
+function currentTab() {
+  const { view } = currentRoute();
+  return tabs.find((tab) => tab.view === (view === "test" ? "tests" : view)) ?? tabs[0];
+}
+
+function currentView() {
+  const route = currentRoute();
+  const query = route.q?.trim();
+  const render = route.view === "test" ? testView : currentTab().render;
+  // The findings say it all themselves. Any other view could be read without what speaks against its suspects.
+  const cautions = query || render !== findingsView ? theRun.words.cautions : [];
+  const banners = cautions.map((caution) => h("p.banner", {}, sentence(caution)));
+  return [...banners, ...(query ? searchView(theRun, query) : render(theRun, route))];
+}
+
+function updateTopBar() {
+  const { q = "" } = currentRoute();
+  searchBox.value = q;
+  for (const [at, link] of tabLinks.entries()) link.ariaCurrent = tabs[at] === currentTab() && !q.trim() ? "page" : null;
 }
 
 function show() {
-  const route = currentRoute();
-  const tab = tabs.find(({ view }) => view === (route.view === "test" ? "tests" : route.view)) ?? tabs[0];
-  const render = route.view === "test" ? testView : tab.render;
-  const before = content.querySelector(".file .listing");
-  const scrolled = content.dataset.file === route.file ? before?.scrollTop : undefined;
-  const query = route.q?.trim();
-  content.replaceChildren(...(query ? searchView(theRun, query) : render(theRun, route)));
-  content.dataset.file = route.file ?? "";
-  searchBox.value = route.q ?? "";
-  for (const [at, link] of tabLinks.entries()) link.ariaCurrent = tabs[at] === tab && !query ? "page" : null;
-  revealSelection(scrolled);
-}
-
-/**
- * Centres the selected line, unless it is in sight where the reader had scrolled to.
- * @param {number | undefined} scrolled
- */
-function revealSelection(scrolled) {
-  const code = content.querySelector(".file .listing");
-  const selected = code?.querySelector(".selected");
-  if (scrolled === undefined) window.scrollTo(0, 0);
-  if (!code || !(selected instanceof HTMLElement)) return;
-  const offset = selected.offsetTop - (scrolled ?? Infinity);
-  const isInSight = offset >= 0 && offset < code.clientHeight - selected.offsetHeight;
-  code.scrollTop = isInSight ? (scrolled ?? 0) : selected.offsetTop - code.clientHeight / 2;
+  updateTopBar();
+  stage.enter(currentView);
 }
 
 /** @param {number} step */
 function moveToSuspect(step) {
-  const route = currentRoute();
-  const at = theRun.lines.findIndex((line) => line.file === route.file && String(line.line) === route.line);
-  const line = theRun.lines[Math.max(0, at + step)];
-  if (line) location.hash = lineLink(line);
+  const stop = neighbour(theRun, currentRoute(), step);
+  if (stop) location.hash = lineLink(stop);
 }
 
 /** @param {KeyboardEvent} event */
@@ -112,8 +107,9 @@ function onKey(event) {
 
 /** @param {string} q */
 function search(q) {
-  history.replaceState(null, "", linkTo({ ...currentRoute(), q }));
-  show();
+  history.replaceState(history.state, "", linkTo({ ...currentRoute(), q }));
+  updateTopBar();
+  stage.replace(currentView());
 }
 
 searchBox.addEventListener("input", () => search(searchBox.value));

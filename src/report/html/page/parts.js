@@ -1,39 +1,51 @@
 // The pieces that several views share.
 
 import { KINDS } from "./data.js";
-import { counted, h, percent, thousands } from "./dom.js";
+import { counted, h, thousands } from "./dom.js";
 import { coloured, tokenize } from "./highlight.js";
+import { fileName } from "./names.js";
 import { lineLink, testLink } from "./route.js";
 
-/** @import { Line, Run, Test } from "./data.js" */
+/** @import { Run } from "./data.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Line, Spot, Test } from "./types.js" */
 
-const KIND_MARKS = new Map([["failed", "✕"], ["lucky", "!"], ["flaky", "~"], ["ignored", "✕"], ["passed", "✓"]]);
-
-/** @param {string} path */
-export function fileName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-/** @param {{file: string, line: number}} line */
-export function place(line) {
-  return `${fileName(line.file)}:${line.line}`;
-}
-
-/** @param {Line} line */
-export function rankLabel(line) {
-  const title = line.tied > 1 ? `${counted(line.tied, "line")} tie at this rank` : undefined;
-  return h("span.rank", { title }, `${thousands(line.rank)}${line.tied > 1 ? "=" : ""}`);
-}
+const KIND_MARKS = new Map([["failed", "✕"], ["lucky", "!"], ["exposed", "?"], ["flaky", "~"], ["ignored", "✕"], ["passed", "✓"]]);
 
 /**
  * @param {Run} run
- * @param {Pick<Line, "score" | "probability">} line
+ * @param {Spot} spot
  */
-export function scoreLabel(run, line) {
-  if (run.report.cause_elsewhere) return "";
-  if (line.probability !== undefined) return percent(line.probability);
-  return line.score >= 1e12 ? "max" : line.score.toFixed(Math.abs(line.score) >= 100 ? 0 : 3);
+export function placeText(run, { file, line }) {
+  const qualifier = run.fileQualifiers.get(file);
+  return `${fileName(file)}:${line}${qualifier ? ` (${qualifier})` : ""}`;
+}
+
+/**
+ * A long name may break, but not inside its line number.
+ * @param {Run} run
+ * @param {Spot} spot
+ */
+export function placeName(run, { file, line }) {
+  const [stem, ending = ""] = fileName(file).split(/(?=\.\w*$)/);
+  return h("span", {}, stem, h("span.unbroken", {}, `${ending}:${line}`), qualifierTag(run.fileQualifiers.get(file)));
+}
+
+/** @param {string | undefined} qualifier */
+export function qualifierTag(qualifier) {
+  return qualifier && h("span.tag.plain", {}, qualifier);
+}
+
+/** @param {Line} line */
+export function changedTag(line) {
+  return line.changed && h("span.tag", {}, "changed");
+}
+
+/** @param {{rank: number, tied: number, finding?: number}} line */
+export function rankLabel({ rank, tied, finding }) {
+  const title = tied > 1 ? `${counted(tied, "line")} tie at this rank` : undefined;
+  const scope = finding !== undefined && h("small", {}, ` in finding ${finding + 1}`);
+  return h("span.rank", { title }, `${thousands(rank)}${tied > 1 ? "=" : ""}`, scope);
 }
 
 /**
@@ -44,6 +56,28 @@ export function card(title, ...children) {
   return h("section.card", {}, h("h2", {}, title), ...children);
 }
 
+/**
+ * A sentence of the report, in which backticks mark code.
+ * @param {string} text
+ */
+export function sentence(text) {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
+}
+
+/** @param {Run} run */
+export function cutNote({ lines, lineTotal }) {
+  const note = `To stay small, this page has the best ${thousands(lines.length)} of ${counted(lineTotal, "suspect line")}.`;
+  return lineTotal > lines.length && h("p.advice", {}, note, " report.json has them all.");
+}
+
+/**
+ * @param {Run} run
+ * @param {number} count
+ */
+export function times(run, count) {
+  return run.hasCounts ? `${thousands(count)}×` : "";
+}
+
 /** @param {Test} test */
 export function kindMark(test) {
   const name = KINDS.get(test.kind);
@@ -51,20 +85,52 @@ export function kindMark(test) {
 }
 
 /**
- * @param {Run} run
- * @param {Test} test
- * @param {string} [figure] stands in place of the CC probability, and of the detail
+ * The link covers the row, except for its code and detail, which can be selected.
+ * @param {{href: string, lead?: HTMLElement, name: Child, figure?: string}} parts
+ * @param {...Child} below
  */
-export function testRow(run, test, figure) {
-  const suspect = run.lines[test.cc_lines?.[0] ?? -1];
-  const detail = figure === undefined && (test.message ?? (suspect && `ran ${place(suspect)}`));
-  return h(
-    "a.row",
-    { href: testLink(test) },
-    kindMark(test),
-    h("span.body", {}, h("span.name", {}, test.label), detail && h("span.detail", {}, detail)),
-    h("span.figure", {}, figure ?? (test.cc && percent(test.cc_probability))),
+export function linkRow({ href, lead, name, figure }, ...below) {
+  return h("div.row", {}, lead, h("span.body", {}, h("a.name", { href }, name), ...below), h("span.figure", {}, figure));
+}
+
+/**
+ * @param {Test} test
+ * @param {string} [figure] stands in place of the detail
+ */
+export function testRow(test, figure) {
+  const detail = test.message ?? test.luck;
+  const displayName = test.declaration?.display_name;
+  return linkRow(
+    { href: testLink(test), lead: kindMark(test), name: [test.label, qualifierTag(test.qualifier)], figure },
+    displayName && h("span.detail", {}, displayName),
+    figure === undefined && (differenceList(test) ?? (detail && h("span.detail", {}, detail))),
   );
+}
+
+/**
+ * An entry of a `dl.facts`.
+ * @param {string} name
+ * @param {Child} value
+ */
+export function fact(name, value) {
+  return [h("dt", {}, name), h("dd", {}, h("code", {}, value))];
+}
+
+/** @param {Test} test */
+export function differenceList({ cc_difference: difference }) {
+  if (!difference) return undefined;
+  const { method, with: changed, without } = difference;
+  return h("dl.facts.detail", {}, fact("In", method), fact("With the change", changed), fact("Without it", without));
+}
+
+/**
+ * @param {Run} run
+ * @param {Spot & {source?: string}} spot
+ */
+export function snippet(run, { file, line, source }) {
+  const whole = run.sources.get(file);
+  const tokens = whole === undefined ? source && tokenize(source)[0] : tokenize(whole)[line - 1];
+  return tokens && h("span.snippet", {}, coloured(tokens));
 }
 
 /**
@@ -73,60 +139,42 @@ export function testRow(run, test, figure) {
  * @param {string} [figure] stands in place of the score, and of the reasons
  */
 export function lineRow(run, line, figure) {
-  const source = tokenize(run.sources.get(line.file) ?? "")[line.line - 1];
-  const known = run.sources.has(line.file) ? source : line.source && tokenize(line.source)[0];
-  return h(
-    "a.row",
-    { href: lineLink(line), title: `${line.file}:${line.line}` },
-    rankLabel(line),
-    h(
-      "span.body",
-      {},
-      h("span", {}, h("span.name", {}, place(line)), h("span.quiet", {}, ` ${line.method ?? ""}`), changedTag(line)),
-      known && h("span.snippet", {}, coloured(known)),
-      figure === undefined && line.reasons && h("span.detail", {}, line.reasons.join(" · ")),
-    ),
-    h("span.figure", {}, figure ?? scoreLabel(run, line)),
+  const name = [placeName(run, line), h("span.method", {}, ` ${line.method ?? ""}`), changedTag(line)];
+  return linkRow(
+    { href: lineLink(line), lead: rankLabel(line), name, figure: figure ?? line.figure },
+    snippet(run, line),
+    figure === undefined && line.reasons && h("span.detail", {}, line.reasons.join(" · ")),
   );
 }
 
-/** @param {Line} line */
-export function changedTag(line) {
-  return line.changed && h("span.tag", {}, "changed");
+/**
+ * For a line that is no suspect.
+ * @param {Run} run
+ * @param {Spot} spot
+ */
+export function plainLineRow(run, spot) {
+  return linkRow({ href: lineLink(spot), lead: h("span.rank", {}), name: placeName(run, spot) }, snippet(run, spot));
 }
 
-/** @param {Line} line */
-export function reasonList(line) {
-  const ran = `run by ${thousands(line.failing)} failing and ${counted(line.passing, "passing test")}`;
-  return h("ul.reasons", {}, (line.reasons ?? [ran]).map((reason) => h("li", {}, reason)));
+/** @param {string[]} reasons */
+export function reasonList(reasons) {
+  return h("ul.reasons", {}, reasons.map((reason) => h("li", {}, reason)));
 }
 
 /**
- * Lines `from` to `to` of a file with the heat gutter. Without its source, the suspect lines alone.
+ * A link to a place, if the page can show it.
  * @param {Run} run
- * @param {string} file
- * @param {number} selected
+ * @param {Spot} spot
  */
-export function listing(run, file, selected, from = 1, to = Infinity) {
-  const suspects = new Map(run.linesByFile.get(file)?.map((line) => [line.line, line]));
-  const source = run.sources.get(file);
-  const tokens = source === undefined ? undefined : tokenize(source);
-  const numbers = tokens ? tokens.map((_, at) => at + 1) : [...suspects.keys()].sort((a, b) => a - b);
-  const hunks = run.changes.get(file) ?? [];
-  const row = (/** @type {number} */ number) => {
-    const line = suspects.get(number);
-    const isChanged = hunks.some(([start, added]) => number >= start && number < start + added);
-    const followsDeletion = hunks.some(([start, added]) => added === 0 && start === number);
-    const title = (isChanged && "Changed") || (followsDeletion && "Lines were deleted above");
-    return h(
-      `${line ? "a" : "div"}.code-line.${number === selected ? "selected" : ""}`,
-      { href: line && lineLink(line), style: line && `--heat:${run.heat(line).toFixed(3)}`, "data-line": String(number) },
-      h("span.heat", {}, line && line.rank <= 99 && run.heat(line) > 0.15 && (scoreLabel(run, line) || `#${line.rank}`)),
-      h("span.line-number", {}, String(number)),
-      h(`span.change.${isChanged ? "added" : ""}`, { title }, (isChanged && "+") || (followsDeletion && "−")),
-      tokens ? coloured(tokens[number - 1]) : h("code.quiet", {}, line?.method ?? ""),
-    );
-  };
-  const rows = numbers.filter((number) => number >= from && number <= to).map(row);
-  return h("div.listing", {}, h("div", {}, rows));
+export function placeLink(run, spot) {
+  const href = run.files.has(spot.file) && lineLink(spot);
+  return h(href ? "a" : "span", { href, title: spot.file }, placeName(run, spot));
+}
+
+/**
+ * @param {Run} run
+ * @param {number} finding
+ */
+export function certaintyBadge(run, finding) {
+  return h(`span.badge.${run.report.findings[finding].certainty}`, {}, run.words.labels[finding].certainty);
 }

@@ -1,11 +1,13 @@
 // Every line with each ranker's rank, before and after relabelling.
 
 import { h, paged, thousands } from "./dom.js";
-import { card, changedTag, place, rankLabel, scoreLabel } from "./parts.js";
+import { grouped } from "./names.js";
+import { card, changedTag, cutNote, placeName, rankLabel } from "./parts.js";
 import { lineLink, linkTo } from "./route.js";
 
-/** @import { Line, Run } from "./data.js" */
+/** @import { Run } from "./data.js" */
 /** @import { Route } from "./route.js" */
+/** @import { Line } from "./types.js" */
 
 const FORMULAS = new Map([["ochiai", "Ochiai"], ["dstar", "DStar"], ["barinel", "Barinel"], ["tarantula", "Tarantula"]]);
 const STAGES = ["before", "after"];
@@ -16,9 +18,13 @@ const STAGES = ["before", "after"];
  */
 export function rankersView(run, route) {
   const [formula, stage] = route.sort?.split("-") ?? [];
-  const key = (/** @type {Line} */ line) => (FORMULAS.has(formula) ? line.ranks[formula][Number(stage === "after")] : line.rank);
+  const key = (/** @type {Line} */ line) => (FORMULAS.has(formula) ? line.ranks[formula][Number(stage === "after")] : line.position);
   const sorter = (/** @type {string} */ name, /** @type {string | undefined} */ sort) =>
-    h("th", { "aria-sort": sort === route.sort && "ascending" }, h("a", { href: linkTo({ view: "rankers", sort }) }, name));
+    h(
+      "th",
+      { "aria-sort": sort === route.sort && "ascending" },
+      h("a", { href: linkTo({ view: "rankers", sort }), "data-key": `sort ${sort}` }, name),
+    );
   const groups = [h("th", {}), h("th", { colspan: "2" }, run.report.ranker), h("th", { colspan: "2" }, "Run by")];
   const head = h(
     "thead",
@@ -32,28 +38,40 @@ export function rankersView(run, route) {
     ),
   );
   const lines = [...run.lines].sort((a, b) => key(a) - key(b));
-  const [body, more] = paged(h("tbody", {}), lines, (line) => rankRow(run, line));
-  const cut = run.lineTotal > lines.length && ` report.json has all ${thousands(run.lineTotal)} lines.`;
-  const advice = "Each formula's rank before and after the tests that probably passed by luck are relabelled as failing.";
-  return [card("Ranks by every ranker", h("p.advice", {}, advice, cut), h("div.wide", {}, h("table.ranks", {}, head, body)), more)];
+  const formulas = [...FORMULAS.keys()].map((name) => formulaCells(run, name));
+  const [body, more] = paged(h("tbody", {}), lines, (line) => rankRow(run, line, formulas.flatMap((cells) => cells(line))));
+  const table = h("div.wide", { tabindex: "0", "data-key": "ranks" }, h("table.ranks", {}, head, body));
+  return [card("Ranks by every ranker", h("p.advice", {}, run.words.ranks, " A tie is marked with =."), cutNote(run), table, more)];
+}
+
+/**
+ * Gives a line's two cells under one formula.
+ * @param {Run} run
+ * @param {string} formula
+ */
+function formulaCells(run, formula) {
+  const ties = STAGES.map((_, stage) => grouped(run.lines, (line) => String(line.ranks[formula][stage])));
+  return (/** @type {Line} */ line) => {
+    const [before, after] = line.ranks[formula];
+    const label = (/** @type {number} */ rank, /** @type {number} */ stage) =>
+      rankLabel({ rank, tied: ties[stage].get(String(rank))?.length ?? 1 });
+    const move = (after < before && "▲ ") || (after > before && "▼ ");
+    return [h("td", {}, label(before, 0)), h("td", {}, move && h("small.quiet", {}, move), label(after, 1))];
+  };
 }
 
 /**
  * @param {Run} run
  * @param {Line} line
+ * @param {HTMLElement[]} formulas
  */
-function rankRow(run, line) {
-  const formulaCells = [...FORMULAS.keys()].flatMap((name) => {
-    const [before, after] = line.ranks[name];
-    const move = (after < before && "▲ ") || (after > before && "▼ ");
-    return [h("td", {}, thousands(before)), h("td", {}, move && h("small.quiet", {}, move), thousands(after))];
-  });
+function rankRow(run, line, formulas) {
   return h(
     "tr",
     {},
-    h("th", { scope: "row" }, h("a", { href: lineLink(line), title: line.file }, place(line)), changedTag(line)),
+    h("th", { scope: "row" }, h("a", { href: lineLink(line), title: line.file }, placeName(run, line)), changedTag(line)),
     h("td", {}, rankLabel(line)),
-    [scoreLabel(run, line), thousands(line.failing), thousands(line.passing)].map((text) => h("td", {}, text)),
-    formulaCells,
+    [line.figure, thousands(line.failing), thousands(line.passing)].map((text) => h("td", {}, text)),
+    formulas,
   );
 }

@@ -13,7 +13,7 @@ export function linkTo(route) {
   return `#${new URLSearchParams(known)}`;
 }
 
-/** @param {{file: string, line: number}} line */
+/** @param {import("./types.js").Spot} line */
 export function lineLink(line) {
   return linkTo({ view: "source", file: line.file, line: String(line.line) });
 }
