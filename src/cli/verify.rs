@@ -12,7 +12,7 @@ use super::session::Session;
 use crate::build::process;
 use crate::config::{Budget, VerifyMode};
 use crate::data::experiment::Verification;
-use crate::data::{Outcome, Suspect, Test, Verdict};
+use crate::data::{Outcome, OutsideCause, Suspect, Test, Verdict};
 use crate::locate::Subject;
 use crate::progress;
 use crate::record::{Execution, Run};
@@ -94,6 +94,12 @@ impl Ended<'_> {
                 unreadable: versions.unreadable,
             },
             failing,
+            unpromising: (guess.failures.iter())
+                .filter(|failure| {
+                    matches!(failure.outside_cause, Some(OutsideCause::Environment(_)))
+                })
+                .map(|failure| failure.test)
+                .collect(),
             change: versions.files,
             checkout: &dunce::canonicalize(session.repository())?,
             run: self.run.folder(),

@@ -33,9 +33,13 @@ impl Clock {
     pub fn afford(&self, seconds: f64) -> Step<()> {
         match seconds <= self.left() {
             true => Ok(()),
-            false => Err(Obstacle::BudgetSpent {
-                seconds: self.budget.as_secs_f64(),
-            }),
+            false => Err(self.out_of_time()),
+        }
+    }
+
+    pub fn out_of_time(&self) -> Obstacle {
+        Obstacle::BudgetSpent {
+            seconds: self.budget.as_secs_f64(),
         }
     }
 

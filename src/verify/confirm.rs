@@ -191,7 +191,7 @@ impl Trials<'_> {
     }
 
     /// `test`, and as many of the others as can be run so often in half of the time that is left.
-    fn affordable(&self, test: usize, others: &[usize], runs: usize) -> Vec<usize> {
+    pub fn affordable(&self, test: usize, others: &[usize], runs: usize) -> Vec<usize> {
         let mut seconds = self.site.clock.left() / 2.0;
         let fits = |other: &&usize| {
             seconds -= (self.build.seconds(&[**other]) + 0.002) * runs as f64;

@@ -19,6 +19,8 @@ pub struct Inquiry<'t, 'a> {
     pub others: &'t [usize],
     /// The causes that have been proved for some of those.
     pub known: &'t [PieceSet],
+    /// Whether other tests are waiting, so that a long search is given up for now.
+    pub is_hurried: bool,
     /// Whether the test has passed on unchanged code. It is then neither the change's fault nor older.
     pub has_passed: bool,
 }
@@ -136,8 +138,10 @@ impl Inquiry<'_, '_> {
             &trials.rebuilder,
         );
         let is_new_test = suspects.is_new_test();
-        match Undoing::new(trials, self.test, suspects).search(self.known, control.of(self.test))? {
+        let mut undoing = Undoing::new(trials, self.test, suspects, self.is_hurried);
+        match undoing.search(self.known, control.of(self.test))? {
             Found::Culprit { cause, version } => {
+                let others = undoing.needing_all(&cause, &version, self.others)?;
                 let (with, without) = (
                     Side {
                         version: &trials.rebuilder.control(&version),
@@ -148,7 +152,7 @@ impl Inquiry<'_, '_> {
                         after: &[],
                     },
                 );
-                match trials.alternate(self.test, self.others, with, without)? {
+                match trials.alternate(self.test, &others, with, without)? {
                     Standing::Confirmed(tests) => Ok(Settled {
                         undone: Some((cause, version)),
                         ..proved(tests, Explanation::Change(Box::default()))

@@ -20,6 +20,8 @@ mod undo;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 pub use clock::Clock;
 pub use red_build::RedBuild;
 
@@ -41,6 +43,8 @@ pub struct Request<'a> {
     pub build: RedBuild<'a>,
     /// The failing tests that count.
     pub failing: Vec<usize>,
+    /// Those of them that seem to have failed because of the environment.
+    pub unpromising: FxHashSet<usize>,
     /// Empty where there is no change to undo.
     pub change: Vec<FileVersions>,
     /// The repository's root, or the build's where there is none.
@@ -144,23 +148,45 @@ impl Account<'_> {
     }
 
     fn settle_all(&mut self, trials: &mut Trials, progress: &mut dyn FnMut(Progress)) -> Step<()> {
-        let build = trials.build;
-        let failure = |test: usize| {
-            let known = &build.spectrum.tests[test];
-            Failure::new(known.trace.as_deref().unwrap_or_default(), &known.class)
-        };
-        // The quickest first, and a test that only echoes another's failure last.
-        self.pending.sort_by_cached_key(|&test| {
+        let (build, clock) = (trials.build, &self.request.clock);
+        let tests = &build.spectrum.tests;
+        let failure = |&test: &usize| {
             (
-                failure(test).is_echo(),
-                (build.seconds(&[test]) * 10.0) as u64,
+                test,
+                Failure::new(
+                    tests[test].trace.as_deref().unwrap_or_default(),
+                    &tests[test].class,
+                ),
+            )
+        };
+        let failures: FxHashMap<_, _> = self.pending.iter().map(failure).collect();
+        // The quickest first, unless it blames the environment or only echoes another's failure.
+        self.pending.sort_by_cached_key(|test| {
+            let tenths = (build.seconds(&[*test]) * 10.0) as u64;
+            (
+                self.request.unpromising.contains(test),
+                failures[test].is_echo(),
+                tenths,
             )
         });
+        let mut postponed = FxHashSet::default();
         while let Some(&test) = self.pending.first() {
             progress(Progress::Rerunning { test });
-            let explained = self
-                .culprits
-                .iter()
+            let is_alike = |other: &usize| {
+                let is_same_method = tests[*other].class == tests[test].class
+                    && tests[*other].method_name() == tests[test].method_name();
+                is_same_method || failures[other].resembles(&failures[&test])
+            };
+            // One test that is hard to explain must not use up the time of those that have not had a turn.
+            let is_waiting = |other: &usize| {
+                !postponed.contains(other)
+                    && !is_alike(other)
+                    && !self.request.unpromising.contains(other)
+            };
+            let is_hurried = !postponed.contains(&test)
+                && self.pending.iter().any(is_waiting)
+                && clock.spent() < clock.left() / 2.0;
+            let explained = (self.culprits.iter())
                 .flat_map(|culprit| &self.verification.conclusions[culprit.0].tests);
             let others: Vec<_> = self.pending[1..].iter().chain(explained).copied().collect();
             let known: Vec<_> = self
@@ -173,6 +199,7 @@ impl Account<'_> {
                 test,
                 others: &others,
                 known: &known,
+                is_hurried,
                 has_passed: false,
             })
             .settle()
@@ -185,18 +212,17 @@ impl Account<'_> {
                     return Err(obstacle);
                 }
                 Err(obstacle) => {
-                    let method = |test: usize| {
-                        (
-                            &build.spectrum.tests[test].class,
-                            build.spectrum.tests[test].method_name(),
-                        )
-                    };
-                    let is_alike = |other: &mut usize| {
-                        method(*other) == method(test) || failure(*other).resembles(&failure(test))
-                    };
-                    let alike = self.pending.extract_if(.., is_alike).collect();
-                    self.give_up(alike, obstacle, std::mem::take(&mut trials.log.experiments));
-                    self.request.clock.check()?;
+                    let alike: Vec<_> = self
+                        .pending
+                        .extract_if(.., |other| is_alike(other))
+                        .collect();
+                    if is_hurried && matches!(obstacle, Obstacle::BudgetSpent { .. }) {
+                        postponed.extend(alike.iter().copied());
+                        self.pending.extend(alike);
+                    } else {
+                        self.give_up(alike, obstacle, std::mem::take(&mut trials.log.experiments));
+                    }
+                    clock.check()?;
                 }
             }
         }

@@ -10,12 +10,14 @@ use super::failure::Ending;
 use super::rebuild::Version;
 use super::search::smallest;
 use super::suspects::Suspects;
-use super::trials::{Plan, Trial, Trials};
+use super::trials::{Jvm, Plan, Trial, Trials};
 use crate::data::experiment::Obstacle;
 use crate::repo::is_test_path;
 
 /// The likeliest hunks are undone one by one before any bulk: at least so many, and more for so many seconds.
 const QUICK: (usize, f64) = (3, 1.0);
+/// How long a search may go on while other tests wait for their first.
+const TURN_SECONDS: f64 = 5.0;
 /// How often a version may be compiled again with more undone: by the warm compiler, and by the build tool.
 const REPAIRS: (usize, usize) = (16, 3);
 /// How many edited lines of moved code are tried. The build tool is too slow for more than one.
@@ -25,6 +27,7 @@ pub struct Undoing<'t, 'a> {
     pub trials: &'t mut Trials<'a>,
     pub test: usize,
     pub suspects: Suspects,
+    hurried_since: Option<Instant>,
     tried: FxHashMap<Version, Ending>,
     /// The first thing that the fence refused, which may be why no version passed.
     refused: Option<String>,
@@ -40,11 +43,17 @@ pub enum Found {
 }
 
 impl<'t, 'a> Undoing<'t, 'a> {
-    pub fn new(trials: &'t mut Trials<'a>, test: usize, suspects: Suspects) -> Self {
+    pub fn new(
+        trials: &'t mut Trials<'a>,
+        test: usize,
+        suspects: Suspects,
+        is_hurried: bool,
+    ) -> Self {
         Self {
             trials,
             test,
             suspects,
+            hurried_since: is_hurried.then(Instant::now),
             tried: FxHashMap::default(),
             refused: None,
             uncompiled: None,
@@ -87,6 +96,10 @@ impl<'t, 'a> Undoing<'t, 'a> {
         }
         let plausible: PieceSet = singles.iter().flatten().copied().collect();
         let slow_favourite = singles.first().filter(|hunk| !hunk.is_subset(&warm));
+        if slow_favourite.is_some() {
+            // The other tests would need the build tool too.
+            self.hurried_since = None;
+        }
         let wholes = [
             &(&production & &warm) & &plausible,
             &production & &warm,
@@ -119,6 +132,7 @@ impl<'t, 'a> Undoing<'t, 'a> {
         }
         // A new test for a fix fails without the change too, even if one slip in the change is all that fails it now.
         if is_new_test || !is_older {
+            self.give_way(!is_older)?;
             let rest = singles.iter().chain(own.iter().filter(|_| !is_older));
             if let Some(found) = self.one_by_one(rest, 0, self.trials.site.clock.left() / 2.0)? {
                 return Ok(found);
@@ -135,6 +149,48 @@ impl<'t, 'a> Undoing<'t, 'a> {
             },
             _ => Obstacle::NeedsChange,
         })
+    }
+
+    /// Those of the other tests that no part of the cause mends. This test may have met two faults, and they only one.
+    pub fn needing_all(
+        &mut self,
+        cause: &PieceSet,
+        version: &Version,
+        others: &[usize],
+    ) -> Step<Vec<usize>> {
+        let callees = self.trials.pieces.callees(&version.undone);
+        let hunks = self.suspects.hunks(&(cause - &callees), self.trials.pieces);
+        let mut others = self
+            .trials
+            .affordable(self.test, others, hunks.len())
+            .split_off(1);
+        for hunk in hunks.iter().filter(|_| hunks.len() > 1) {
+            let rest: PieceSet = hunks
+                .iter()
+                .filter(|other| *other != hunk)
+                .flatten()
+                .copied()
+                .collect();
+            if !others.is_empty()
+                && let Some(part) = self
+                    .compilable(&rest)?
+                    .filter(|part| !hunk.is_subset(&part.undone))
+            {
+                let trial = self.trials.run(&part, &others, Plan::default())?;
+                others.retain(|&other| trial.of(other) != Ending::Passed);
+            }
+        }
+        Ok(others)
+    }
+
+    /// Ends a hurried search before a step that is slow, or once it has had its turn.
+    fn give_way(&self, is_slow: bool) -> Step<()> {
+        match self.hurried_since {
+            Some(start) if is_slow || start.elapsed().as_secs_f64() > TURN_SECONDS => {
+                Err(self.trials.site.clock.out_of_time())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Undoes each hunk alone: the first `fewest` in any case, and more for as many `seconds`.
@@ -160,6 +216,7 @@ impl<'t, 'a> Undoing<'t, 'a> {
     fn in_bulk(&mut self, wholes: &[PieceSet]) -> Step<Option<Found>> {
         let mut cleared = PieceSet::new();
         for whole in wholes.iter().filter(|whole| !whole.is_empty()) {
+            self.give_way(self.trials.rebuilder.version(whole.clone()).needs_tool)?;
             let Some(version) = self.compilable(whole)? else {
                 continue;
             };
@@ -181,7 +238,19 @@ impl<'t, 'a> Undoing<'t, 'a> {
             return Ok(None);
         };
         let version = self.trials.rebuilder.thorough(&version);
-        let trial = self.run(&version)?;
+        self.give_way(version.needs_tool)?;
+        let mut trial = self.run(&version)?;
+        if trial.of(self.test) == Ending::Different {
+            // What a warm JVM remembers, such as a host that it did not find, can change a message.
+            trial = self.trials.run(
+                &version,
+                &[self.test],
+                Plan {
+                    jvm: Jvm::Fresh,
+                    ..Plan::default()
+                },
+            )?;
+        }
         Ok(Some((version, trial)))
     }
 

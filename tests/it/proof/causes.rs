@@ -73,7 +73,7 @@ fn the_causes_in_a_change_are_proved_one_by_one() {
     let findings = inn.findings();
     findings.assert_are(&[
         ("breakfastForThree", "change Bill.java:20"),
-        ("twoCots", "change Rates.java:5"),
+        ("twoCots", "change Rates.java:6"),
         ("aGuestHasAName", "change Guest.java:7"),
         ("checkoutIsAtEleven", "change inn.properties:2"),
         ("stays[2]", "change stays.csv:2"),
@@ -168,8 +168,9 @@ fn a_test_that_relies_on_earlier_ones_is_run_after_them() {
     inn.project.edit(RATES, "NIGHT = 90", "NIGHT = 9");
     printed(1, &mut inn.command(&AMPLE_BUDGET, &["-Dtest=StayTest"]));
     inn.findings().assert_are(&[
+        ("paysForBoth", "change Rates.java:4 Rates.java:6"),
         ("paysForTheRoom", "change Rates.java:4"),
-        ("paysForTheCot", "change Rates.java:5"),
+        ("paysForTheCot", "change Rates.java:6"),
     ]);
 }
 

@@ -28,7 +28,7 @@ fn a_rerun_stays_inside_unless_it_is_let_out() {
     assert_eq!(inn.project.read("target/inside.log"), "x");
     assert_says(&output, "--verify all");
     let findings = inn.findings();
-    findings.assert_are(&[("staysInside", "change Rates.java:5")]);
+    findings.assert_are(&[("staysInside", "change Rates.java:6")]);
     let proved = findings
         .all()
         .iter()
@@ -49,7 +49,7 @@ fn a_rerun_stays_inside_unless_it_is_let_out() {
     let let_out = [&["--verify", "all"], &AMPLE_BUDGET[..]].concat();
     printed(1, &mut inn.command(&let_out, &["-Dtest=WorldTest", &port]));
     let findings = inn.findings();
-    findings.assert_are(&[("callsAServer", "change Rates.java:5")]);
+    findings.assert_are(&[("callsAServer", "change Rates.java:6")]);
     assert_eq!(
         findings
             .names(&findings.of("startsAProcess")["tests"])

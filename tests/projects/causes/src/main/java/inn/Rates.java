@@ -2,5 +2,6 @@ package inn;
 
 public interface Rates {
     int NIGHT = 90;
+    int DEPOSIT = 50;
     int COT = 15;
 }

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** Alone, one of the later tests throws, and the other fails just as it does when a cot is free. */
+/** Alone, two of the later tests throw, and the third fails just as it does when a cot is free. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class StayTest {
     private static Integer room;
@@ -23,6 +23,12 @@ class StayTest {
     @Test
     void paysForTheRoom() {
         assertEquals(90, room.intValue());
+    }
+
+    @Test
+    @Order(2)
+    void paysForBoth() {
+        assertEquals(105, room + cot);
     }
 
     @Test
