@@ -55,6 +55,7 @@ impl Trials<'_> {
 
     /// Runs passing tests with and without the culprit. What is known by then stays when it is stopped.
     pub fn measure(&mut self, culprit: &mut Culprit, version: &Version) -> Step<()> {
+        self.prelude.clear();
         let control = self.rebuilder.control(version);
         let altered = self.altered_methods(&control, version)?;
         let tests = &self.build.spectrum.tests;

@@ -241,11 +241,7 @@ impl<'a> Trials<'a> {
             self.clear_temporary()?;
         }
         let executions = self.build.executions;
-        let prelude = self
-            .prelude
-            .iter()
-            .filter(|_| tests.contains(&self.in_hand));
-        let ordered: BTreeSet<_> = (tests.iter().chain(plan.after).chain(prelude))
+        let ordered: BTreeSet<_> = (tests.iter().chain(plan.after).chain(&self.prelude))
             .map(|&test| {
                 (
                     (&executions[test].module, &executions[test].suite),

@@ -175,6 +175,29 @@ fn a_test_that_relies_on_earlier_ones_is_run_after_them() {
 }
 
 #[test]
+fn a_lucky_tests_values_keep_no_secret() {
+    let inn = Inn::new();
+    inn.project.edit(
+        "src/main/java/inn/Till.java",
+        "user.trim()",
+        "user.toUpperCase()",
+    );
+    printed(1, &mut inn.command(&AMPLE_BUDGET, &["-Dtest=TillTest"]));
+    assert_eq!(inn.findings().test("logsIn")["cc_kind"], "unnoticed");
+    let stored = fs::read(
+        inn.project
+            .root
+            .join("target/faultline/faultline.recording"),
+    )
+    .unwrap();
+    assert!(
+        !String::from_utf8_lossy(&stored)
+            .to_lowercase()
+            .contains("for-eve")
+    );
+}
+
+#[test]
 fn the_build_tool_compiles_what_we_cannot_and_does_no_more() {
     let inn = Inn::new();
     inn.project

@@ -60,6 +60,7 @@ final class FencePatches implements ClassFileTransformer {
         for (String method : "setAttribute setPosixFilePermissions setOwner setLastModifiedTime".split(" ")) {
             add("java/nio/file/Files", method + "(" + PATH, "change", 0);
         }
+        add("java/lang/System", "setProperty(", "setsProperty", 0, 1);
         add("java/lang/ProcessImpl", "start([Ljava/lang/String;", "start", 0);
 
         add("java/net/Socket", "connect(" + ADDRESS + "I)", "connect", 1);

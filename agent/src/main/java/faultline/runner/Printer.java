@@ -1,5 +1,6 @@
 package faultline.runner;
 
+import faultline.agent.hook.SecretValues;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -24,14 +25,17 @@ final class Printer {
             + "|java\\.util\\.(UUID|Date|Locale|Currency|BitSet|StringJoiner|Optional\\w+|regex\\.Pattern)"
             + "|java\\.util\\.concurrent\\.atomic\\.AtomicBoolean");
 
+    private final boolean isShown;
     private int partsLeft = PARTS;
 
-    private Printer() {
+    private Printer(boolean isShown) {
+        this.isShown = isShown;
     }
 
-    static String print(Object value) {
+    /** For a value that {@code isShown}, it learns the secrets that the names of its method and its parts give away. */
+    static String print(String method, Object value, boolean isShown) {
         try {
-            return new Printer().text(value, DEPTH);
+            return new Printer(isShown).named(method.substring(method.lastIndexOf('.') + 1), value, DEPTH);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             return name(value.getClass());
         }
@@ -40,6 +44,13 @@ final class Printer {
     static boolean isImmutable(Object value) {
         return value == null || value instanceof String || value instanceof Enum || value instanceof Boolean
                 || value instanceof Character || value instanceof Number && value instanceof Comparable;
+    }
+
+    private String named(Object name, Object value, int depth) throws ReflectiveOperationException {
+        if (isShown && name instanceof String && value instanceof String) {
+            SecretValues.noteProperty((String) name, (String) value);
+        }
+        return text(value, depth);
     }
 
     private String text(Object value, int depth) throws ReflectiveOperationException {
@@ -77,7 +88,7 @@ final class Printer {
             Object item = Array.get(array, at);
             Map.Entry<?, ?> entry = container instanceof Map ? (Map.Entry<?, ?>) item : null;
             items.add(entry == null ? text(item, depth - 1)
-                    : text(entry.getKey(), depth - 1) + "=" + text(entry.getValue(), depth - 1));
+                    : text(entry.getKey(), depth - 1) + "=" + named(entry.getKey(), entry.getValue(), depth - 1));
         }
         // The order of a hash table changes from run to run.
         boolean isOrdered = container.getClass().getName().matches(".*(Linked|Tree).*");
@@ -93,7 +104,7 @@ final class Printer {
             for (Field field : type.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
                     field.setAccessible(true);
-                    fields.add(field.getName() + "=" + text(field.get(value), depth - 1));
+                    fields.add(field.getName() + "=" + named(field.getName(), field.get(value), depth - 1));
                 }
             }
         }

@@ -67,7 +67,7 @@ public final class Values {
         }
         isPrinting = true;
         try {
-            String text = Printer.print(value);
+            String text = Printer.print(method, value, kept.size() < KEPT);
             digest = digest * 1_000_003 + (method + event + text).hashCode();
             if (kept.size() < KEPT) {
                 String masked = Secrets.mask(text);

@@ -1,5 +1,6 @@
 package faultline.agent.fence;
 
+import faultline.agent.hook.SecretValues;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -165,6 +166,13 @@ public final class Fence {
         String program = new File(((String[]) command)[0]).getName();
         if (refuses("process " + program)) {
             throw new IOException(WHY + program);
+        }
+    }
+
+    /** A test may clear a secret again before its failure is printed. */
+    public static void setsProperty(Object name, Object value) {
+        if (limits != null) {
+            SecretValues.noteProperty((String) name, (String) value);
         }
     }
 
