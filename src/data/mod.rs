@@ -19,5 +19,5 @@ pub use merge::{Disagreements, Shard, merge};
 pub use names::{CcTreatment, DetectorName, EngineNames, RankerName};
 pub use program::{Line, Method, Program, ProgramBuilder, SourceFile, ops};
 pub use renumber::Renumbering;
-pub use spectrum::{Order, Outcome, Spectrum, Test};
+pub use spectrum::{Order, Outcome, Spectrum, Test, bare_class};
 pub use verdict::*;

@@ -76,6 +76,14 @@ impl Test {
     }
 }
 
+/// A test's class without what a report adds to it, as Surefire's `reportNameSuffix` does in `shop.CartTest(H2)`.
+pub fn bare_class(class: &str) -> &str {
+    match class.split_once('(') {
+        Some((bare, _)) if class.ends_with(')') => bare,
+        _ => class,
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {

@@ -1,5 +1,8 @@
 //! Reads a printed JVM stack trace.
 
+/// The class of the frame that Cucumber makes up for a step of a feature file.
+const STEP: &str = "✽";
+
 /// The exception that failed a test, followed by its causes. Suppressed exceptions and their causes are neither.
 #[derive(Debug, Default, PartialEq)]
 pub struct Trace<'a> {
@@ -77,9 +80,12 @@ impl<'a> Trace<'a> {
         self.exceptions.iter().rev().flat_map(|e| &e.frames)
     }
 
-    /// Where the test stood in its own class. Its own method tells more than a helper that it called.
+    /// Where the test stood in its own class or feature file. Its own method tells more than a helper that it called.
     pub fn own_frame(&self, test: &super::Test) -> Option<&Frame<'a>> {
-        let outermost = test.class.split('$').next();
+        if let Some(step) = self.frames().find(|frame| frame.class == STEP) {
+            return Some(step);
+        }
+        let outermost = super::bare_class(&test.class).split('$').next();
         let own = || (self.frames()).filter(|frame| frame.class.split('$').next() == outermost);
         (own().find(|frame| test.name.starts_with(frame.method))).or_else(|| own().next())
     }
@@ -131,6 +137,17 @@ impl<'a> Frame<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let call = line.strip_prefix("at ")?;
         let (name, place) = call[..call.rfind(')')?].rsplit_once('(')?;
+        if let Some(step) = name.strip_prefix(STEP).and_then(|it| it.strip_prefix('.')) {
+            // Such as `classpath:shop/cart.feature:7`, or `file:///work/cart.feature:7`.
+            let (uri, line) = place.rsplit_once(':')?;
+            let path = uri.split_once(':').map_or(uri, |parts| parts.1);
+            return Some(Self {
+                class: STEP,
+                method: step,
+                file: Some(path.trim_start_matches('/')),
+                line: line.parse().ok(),
+            });
+        }
         // Since Java 9 the loader and module come first: `app//shop.Cart.total`.
         let (class, method) = name.rsplit('/').next()?.rsplit_once('.')?;
         let (file, line) = match place.split_once(':') {

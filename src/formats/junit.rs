@@ -106,7 +106,11 @@ fn trace(xml: &mut Xml) -> Result<Option<String>> {
     let [message] = xml.attributes(["message"])?;
     let message = message.map(|message| text::one_line(&secrets::mask(&message), 1000));
     let text = xml.text(&["system-out", "system-err"])?;
-    Ok(Some(text).filter(|text| !text.is_empty()).or(message))
+    Ok(match message {
+        // pytest's text begins with the test's source, and marks the error with an `E` further down.
+        Some(message) if text.contains("\nE   ") => Some(format!("{message}\n{text}")),
+        message => Some(text).filter(|text| !text.is_empty()).or(message),
+    })
 }
 
 /// Older Surefire writes `1,234.5`, and some runners a decimal comma.

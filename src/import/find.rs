@@ -25,6 +25,7 @@ pub enum FileKind {
     GzoltarSpectra,
     GzoltarTests,
     Teamscale,
+    CoveragePy,
     Lcov,
     Gcov,
     Jacoco,
@@ -173,6 +174,8 @@ fn kind_of_json(head: &str) -> FileKind {
         FileKind::Teamscale
     } else if has("gcc_version") || has("unexecuted_block") || has("blocks_executed") {
         FileKind::Gcov
+    } else if has("show_contexts") || has("executed_lines") {
+        FileKind::CoveragePy
     } else if has("headline") && has("ranker") {
         FileKind::OwnReport
     } else {

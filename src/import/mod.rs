@@ -3,6 +3,7 @@
 mod clover;
 mod cobertura;
 mod collect;
+mod coverage_py;
 mod find;
 mod gcov;
 mod gzoltar;
@@ -102,7 +103,7 @@ fn richness(kind: FileKind) -> Option<Richness> {
     match kind {
         FileKind::Recording | FileKind::Spectrum => Some(Richness::Native),
         FileKind::GzoltarMatrix => Some(Richness::Matrix),
-        FileKind::Teamscale => Some(Richness::Testwise),
+        FileKind::Teamscale | FileKind::CoveragePy => Some(Richness::Testwise),
         FileKind::Lcov
         | FileKind::Gcov
         | FileKind::Jacoco

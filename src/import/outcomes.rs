@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collect::{Repeats, coverage};
 use super::listed;
-use crate::data::{Coverage, Outcome, Test};
+use crate::data::{Coverage, Outcome, Test, bare_class};
 use crate::formats::junit::{self, Case};
 use crate::text::count;
 
@@ -161,9 +161,13 @@ fn best_fits(unmatched: &[Unmatched], cases: &[Case]) -> Vec<Option<Fit>> {
         _ => new,
     };
     for (at, case) in cases.iter().enumerate() {
-        let simple_class = case.class.rsplit(['.', '\\']).next().unwrap_or_default();
+        let class = bare_class(&case.class);
+        let suffix = &case.class[class.len()..];
+        let simple_class = class.rsplit(['.', '\\']).next().unwrap_or_default();
         let forms = [
-            format!("{}.{}", case.class, case.name),
+            format!("{class}{suffix}.{}", case.name),
+            format!("{simple_class}{suffix}.{}", case.name),
+            format!("{class}.{}", case.name),
             format!("{simple_class}.{}", case.name),
             case.name.clone(),
         ];

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::collect::{Collector, Identity};
 use super::find::{FileKind, Found};
 use super::outcomes::{self, Unmatched};
-use super::{HOW_TO_RECORD, clover, cobertura, gcov, jacoco, lcov, listed, teamscale};
+use super::{HOW_TO_RECORD, clover, cobertura, coverage_py, gcov, jacoco, lcov, listed, teamscale};
 use crate::data::{Spectrum, Test};
 use crate::formats::input;
 use crate::progress;
@@ -83,6 +83,7 @@ fn read_one(report: &Found, collector: &mut Collector) -> Result<()> {
     let names = outcomes::names_from_path(&report.path);
     input::read(&report.path, |bytes| match report.kind {
         FileKind::Teamscale => teamscale::read(bytes, collector),
+        FileKind::CoveragePy => coverage_py::read(bytes, collector),
         FileKind::Lcov => lcov::read(bytes, names, collector),
         FileKind::Gcov => gcov::read(bytes, names, collector),
         FileKind::Jacoco => jacoco::read(bytes, names, collector),
@@ -125,7 +126,8 @@ fn explain<T>(reports: &[&Found], matched: &outcomes::Matched) -> Result<T> {
             listed(&matched.ambiguous)
         );
     }
-    if matched.nameless.len() == 1 && reports[0].kind != FileKind::Teamscale {
+    let is_by_test = [FileKind::Teamscale, FileKind::CoveragePy].contains(&reports[0].kind);
+    if matched.nameless.len() == 1 && !is_by_test {
         bail!(
             "{paths} is one coverage report for a whole suite, and cannot be split by test. {HOW_TO_RECORD}"
         );

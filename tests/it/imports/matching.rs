@@ -129,9 +129,9 @@ fn our_reports_fixtures_other_xml_and_copies_add_nothing() {
         &["t.info"],
     );
     let root = folder.path();
+    write(root, "pom.xml", "<project/>");
     let first = analyze(root, &[".", "--out", "out"]);
     let fixture = "<testsuite><testcase name='fixture'/></testsuite>";
-    write(root, "pom.xml", "<project/>");
     write(root, "src/test/resources/TEST-a.xml", fixture);
     write(root, "target/test-classes/TEST-a.xml", fixture);
     write(
@@ -144,4 +144,37 @@ fn our_reports_fixtures_other_xml_and_copies_add_nothing() {
     std::fs::copy(root.join("TEST-x.xml"), root.join("copy/TEST-x.xml")).unwrap();
     assert_eq!(analyze(root, &[".", "t.info", "--out", "out"]), first);
     assert!(refused(root, &["out/junit.xml"]).contains("a report that faultline wrote"));
+}
+
+#[test]
+fn a_suffix_on_the_class_may_be_left_out_unless_it_tells_tests_apart() {
+    let cases = "<testcase classname='shop.CartTest(jdk1.8)' name='empty'>\
+        <failure>java.lang.AssertionError\n\tat shop.CartTest.empty(CartTest.java:2)</failure></testcase>\
+        <testcase classname='shop.CartTest(H2)' name='total'/><testcase classname='shop.CartTest(PG)' name='total'/>";
+    let names = [
+        "CartTest#empty.info",
+        "shop.CartTest(PG).total.info",
+        "shop.CartTest.total.info",
+    ];
+    let folder = folder_with(cases, &names);
+    let spectrum = imported(folder.path(), &["."]);
+    assert_eq!(
+        described(&spectrum),
+        [
+            "shop.CartTest(jdk1.8).empty Failed a.c:1*1",
+            "shop.CartTest(H2).total Passed",
+            "shop.CartTest(PG).total Passed a.c:2*1",
+        ]
+    );
+    assert!(spectrum.notices[0].contains("several different test results"));
+    write(
+        folder.path(),
+        "shop/CartTest.java",
+        "class CartTest {\n  check();\n}\n",
+    );
+    assert!(
+        analyze(folder.path(), &["."])
+            .to_string()
+            .contains("check();")
+    );
 }

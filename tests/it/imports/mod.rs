@@ -4,6 +4,7 @@ mod faults;
 mod formats;
 mod matching;
 mod mutations;
+mod python;
 mod reports;
 mod samples;
 mod writers;
