@@ -16,31 +16,43 @@ pub const MAVEN_EXTENSION: &[u8] = include_bytes!(concat!(
     "/agent/faultline-agent-1-maven.jar"
 ));
 pub const GRADLE_SCRIPT: &[u8] = include_bytes!("../../plugin-templates/gradle/faultline.gradle");
+const GRADLE_INIT_SCRIPT: &[u8] = include_bytes!("../../plugin-templates/gradle/init.gradle");
 
 pub struct Tools {
     pub agent: PathBuf,
     pub gradle_script: PathBuf,
-    /// Always in the run's folder, as a home folder's name may hold a space, which MAVEN_OPTS cannot carry.
     pub maven_extension: PathBuf,
 }
 
 impl Tools {
-    /// Prefers the user's cache folder: Gradle reuses its configuration only while the script keeps its path.
+    /// Prefers the user's cache folder. Gradle reuses its configuration only while the script keeps its path, and mvnd
+    /// its daemon only while the extension does.
     pub fn unpack(run: &Path) -> Result<Self> {
-        let version = format!("{:016x}", FxBuildHasher.hash_one([AGENT, GRADLE_SCRIPT]));
+        let all = [AGENT, MAVEN_EXTENSION, GRADLE_SCRIPT, GRADLE_INIT_SCRIPT];
+        let version = format!("{:016x}", FxBuildHasher.hash_one(all));
         let cache = dirs::cache_dir().map(|cache| cache.join("faultline").join(version));
-        let cached = |name: &str, content: &[u8], is_usable: fn(&Path) -> bool| {
-            let folder = cache.as_ref().filter(|folder| is_usable(folder));
-            match folder.map(|folder| place(folder, name, content)) {
+        let cached =
+            |is_usable: fn(&Path) -> bool, unpack: fn(&Path) -> Result<PathBuf>| match cache
+                .as_deref()
+                .filter(|it| is_usable(it))
+                .map(unpack)
+            {
                 Some(Ok(path)) => Ok(path),
-                _ => place(run, name, content),
-            }
+                _ => unpack(run),
+            };
+        let gradle_scripts = |folder: &Path| {
+            place(folder, "faultline.gradle", GRADLE_SCRIPT)?;
+            place(folder, "init.gradle", GRADLE_INIT_SCRIPT)
         };
         Ok(Self {
             // Its manifest names it, to put it on the boot class path.
-            agent: cached("faultline-agent.jar", AGENT, suits_javaagent)?,
-            gradle_script: cached("faultline.gradle", GRADLE_SCRIPT, |_| true)?,
-            maven_extension: place(run, "faultline-maven.jar", MAVEN_EXTENSION)?,
+            agent: cached(suits_javaagent, |folder| {
+                place(folder, "faultline-agent.jar", AGENT)
+            })?,
+            gradle_script: cached(|_| true, gradle_scripts)?,
+            maven_extension: cached(suits_maven_opts, |folder| {
+                place(folder, "faultline-maven.jar", MAVEN_EXTENSION)
+            })?,
         })
     }
 }
@@ -57,6 +69,11 @@ pub fn suits_javaagent(path: &Path) -> bool {
     let path = path.to_string_lossy();
     let after_drive = path.split_once(r":\").map_or(&*path, |parts| parts.1);
     after_drive.chars().all(is_plain)
+}
+
+/// Maven's scripts also split their variables at spaces.
+pub fn suits_maven_opts(path: &Path) -> bool {
+    suits_javaagent(path) && !path.to_string_lossy().contains(' ')
 }
 
 fn place(folder: &Path, name: &str, content: &[u8]) -> Result<PathBuf> {

@@ -59,7 +59,7 @@ pub fn unrecorded_code(jvms: &[Jvm]) -> Vec<String> {
                 .to_owned(),
             5 => format!("Some tests may be missing, as the agent could not follow their framework: {names}."),
             6 => format!(
-                "Not recorded, as the tests used a jar that differs from the compiled module: {names}. Build that module too (Maven's -am)."
+                "Not recorded, as the tests used a module's jar that this build did not make: {names}. Build that module too (Maven's -am)."
             ),
             7 => format!(
                 "Not recorded, as probes would pass the 8,000 bytes up to which the JVM compiles a method: {names}. Split it, or give the tests -XX:-DontCompileHugeMethods."

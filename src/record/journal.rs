@@ -28,6 +28,8 @@ struct Module {
     planned: usize,
     reached: usize,
     skipped: bool,
+    /// Whether Maven took it from its build cache.
+    cached: bool,
     /// The folders of its JUnit XML, and whether Gradle took that from an earlier build.
     results: BTreeMap<PathBuf, bool>,
 }
@@ -47,9 +49,11 @@ impl Journal {
                 "planned" => module.planned += 1,
                 "failed" => self.failures.push(detail.to_owned()),
                 "skipped" => module.skipped = true,
+                "cached" => module.cached = true,
                 _ => _ = module.results.insert(detail.into(), event == "reused"),
             }
-            module.reached += usize::from(matches!(event, "skipped" | "tested" | "reused"));
+            module.reached +=
+                usize::from(matches!(event, "skipped" | "cached" | "tested" | "reused"));
             self.is_attached = true;
         }
         prefix
@@ -63,6 +67,19 @@ impl Journal {
             format!(
                 "The build stopped before the tests of {names}. They would add evidence: \
                  Maven runs them with -Dmaven.test.failure.ignore, Gradle with --continue."
+            )
+        })
+    }
+
+    /// Names the modules whose tests Maven's build cache spared. Unlike Gradle's, it cannot hold their recording.
+    pub fn cached(&self) -> Option<String> {
+        let cached =
+            (self.modules.iter()).filter(|(_, module)| module.cached && module.planned > 0);
+        let names = listed(cached.map(|(name, _)| shown(name)));
+        (!names.is_empty()).then(|| {
+            format!(
+                "The tests of {names} did not run, as Maven's build cache holds their result. \
+                 -Dmaven.build.cache.skipCache=true runs them."
             )
         })
     }
@@ -112,7 +129,8 @@ impl Journal {
             }
             () if !self.is_attached => {
                 "Nothing was recorded, as the command started no Maven or Gradle build that faultline could join. \
-                 Put `faultline run --` directly before mvn or gradle (inside the container, if there is one)."
+                 Put `faultline run --` directly before mvn or gradle (inside the container, if there is one). \
+                 Gradle must be 6.1 or later."
             }
             () if has_unrecorded && any(|module| module.results.values().any(|reused| *reused)) => {
                 "Nothing was recorded, as Gradle reused results from a build without faultline. Add --rerun."
@@ -132,6 +150,7 @@ impl Journal {
                 return format!("The build failed in {steps} before any test ran: see its output.");
             }
             () if failed => "The build failed before any test had ended: see its output.",
+            () if self.cached().is_some() => return self.cached().unwrap_or_default(),
             () if any(|module| module.skipped && module.planned > 0) => {
                 "The build skipped its tests, so there is nothing to rank."
             }

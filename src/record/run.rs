@@ -119,6 +119,7 @@ impl Run {
             .then(|| journal.why_nothing(!parts.is_empty(), notices.len() > saved_notices, failed));
         if failed && why_nothing.is_none() {
             notices.extend(journal.unreached());
+            notices.extend(journal.cached());
         }
         notices.iter_mut().for_each(secrets::mask_in);
         let kept: Vec<_> = why_nothing.iter().chain(&notices).cloned().collect();
@@ -185,8 +186,7 @@ impl JvmFile {
 /// The system's, unless `TMPDIR` is empty or would not survive the way to a JVM.
 fn temporary_folder() -> Result<PathBuf> {
     let named = std::path::absolute(std::env::temp_dir());
-    let is_plain =
-        |path: &PathBuf| tools::suits_javaagent(path) && !path.to_string_lossy().contains(' ');
+    let is_plain = |path: &PathBuf| tools::suits_maven_opts(path);
     match cfg!(unix) && !named.as_ref().is_ok_and(is_plain) {
         true => Ok("/tmp".into()),
         false => Ok(named?),

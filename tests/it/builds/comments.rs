@@ -109,7 +109,9 @@ impl Place<'_> {
 /// As a comment in `module` spells it.
 fn name(test: &Test, module: &str) -> String {
     let name = match (test.name.split_once('('), test.name.split_once(')')) {
-        (Some((method, _)), Some((_, row))) if !method.is_empty() => format!("{method}{row}"),
+        (Some((method, _)), Some((_, row))) if !method.is_empty() && !method.ends_with(' ') => {
+            format!("{method}{row}")
+        }
         _ => test.name.clone(),
     };
     match test.module.as_deref() {

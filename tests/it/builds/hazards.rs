@@ -88,6 +88,7 @@ fn kotlin_inline_functions_are_blamed_where_they_are_written() {
     let output = project.run(1, &["mvn", "-B", "test"]);
     let spectrum = project.spectrum("target/faultline");
     comments::check(&project.root, &spectrum, &output);
+    assert_eq!(spectrum.notices, [""; 0]);
     for line in &spectrum.program.lines {
         let source = spectrum.program.files[line.file as usize]
             .source
@@ -95,5 +96,9 @@ fn kotlin_inline_functions_are_blamed_where_they_are_written() {
             .unwrap();
         assert!(line.number as usize <= project.read(source).lines().count());
     }
-    assert_says(&output, "src/main/kotlin/money/Money.kt:4");
+    assert_says(
+        &output,
+        "Most likely broken src/main/kotlin/money/Money.kt:",
+    );
+    assert_says(&output, "% 4 | val tax");
 }

@@ -130,5 +130,12 @@ fn spring_boot() {
             &project.spectrum("target/faultline"),
             &output,
         );
+        // The tests of the context that failed have one cause.
+        let report = project.report("target/faultline");
+        let findings = report["findings"].as_array().unwrap().iter();
+        let sizes = findings.map(|finding| finding["tests"].as_array().unwrap().len());
+        let mut sizes: Vec<_> = sizes.collect();
+        sizes.sort();
+        assert_eq!(sizes, [1, 2], "{output}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod comments;
+mod composed;
 mod edits;
 mod examples;
 mod frameworks;
@@ -16,3 +17,4 @@ mod plugins;
 #[cfg(unix)]
 mod processes;
 pub mod project;
+mod styles;

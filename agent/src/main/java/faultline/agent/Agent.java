@@ -2,6 +2,7 @@ package faultline.agent;
 
 import faultline.agent.hook.Launch;
 import faultline.agent.instrument.GradleLauncher;
+import faultline.agent.instrument.LoadedEarlier;
 import faultline.agent.instrument.Project;
 import faultline.agent.instrument.ThreadPatch;
 import faultline.agent.instrument.Transformer;
@@ -52,6 +53,7 @@ public final class Agent {
         instrumentation.addTransformer(TRANSFORMER);
         try {
             ThreadPatch.install(instrumentation);
+            LoadedEarlier.install(instrumentation, TRANSFORMER);
         } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refused) {
             Recording.gap(Recording.Gap.HOOK_FAILED, refused.toString());
         }

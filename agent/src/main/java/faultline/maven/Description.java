@@ -24,11 +24,12 @@ final class Description {
     private Description() {
     }
 
-    static void save(MavenSession session, List<Compilation> compilations, File folder) throws IOException {
+    static void save(MavenSession session, List<Compilation> compilations, List<MavenProject> cached, File folder)
+            throws IOException {
         List<Json> modules = new ArrayList<>();
         List<Json> suites = new ArrayList<>();
         for (MavenProject project : session.getAllProjects()) {
-            modules.add(module(project));
+            modules.add(module(project, cached.contains(project)));
             suites.add(suite(project));
         }
         List<Json> compiled = new ArrayList<>();
@@ -88,7 +89,7 @@ final class Description {
         }
     }
 
-    private static Json module(MavenProject project) {
+    private static Json module(MavenProject project, boolean isFromCache) {
         File classes = new File(project.getBuild().getOutputDirectory());
         File testClasses = new File(project.getBuild().getTestOutputDirectory());
         List<Json> resources = new ArrayList<>();
@@ -96,8 +97,11 @@ final class Description {
         addResources(resources, project.getTestResources(), project, testClasses);
         Map<Object, Object> jars = new TreeMap<>();
         String jar = new File(project.getBuild().getDirectory(), project.getBuild().getFinalName()).getPath();
-        jars.put(jar + ".jar", Arrays.asList(classes));
-        jars.put(jar + "-tests.jar", Arrays.asList(testClasses));
+        // The build cache restores the jars alone.
+        if (!isFromCache) {
+            jars.put(jar + ".jar", Arrays.asList(classes));
+            jars.put(jar + "-tests.jar", Arrays.asList(testClasses));
+        }
         return new Json().put("name", project.getArtifactId()).put("folder", project.getBasedir())
                 .put("outputs", Arrays.asList(classes, testClasses)).put("jars", jars).put("resources", resources);
     }

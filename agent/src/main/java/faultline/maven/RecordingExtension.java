@@ -2,6 +2,7 @@ package faultline.maven;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.slf4j.LoggerFactory;
@@ -49,9 +51,10 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
             return;
         }
         unfinished.put(event.getExecution(), event.getProject());
-        if ("maven-compiler-plugin".equals(event.getExecution().getArtifactId())) {
+        if ("maven-compiler-plugin".equals(event.getExecution().getArtifactId()) && !isWoven(event.getProject())) {
             compilations.add(new Compilation(event.getMojo()));
         }
+        run.origins.note(event.getProject(), event.getExecution(), runsTests(event.getExecution()));
         if (!runsTests(event.getExecution())) {
             return;
         }
@@ -108,13 +111,9 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
     }
 
     private static boolean forks(Object mojo) throws ReflectiveOperationException {
-        Object mode;
-        try {
-            mode = get(mojo, "getForkMode");
-        } catch (NoSuchMethodException sinceSurefire3) {
-            mode = null;
-        }
-        return !"never".equals(mode) && !"none".equals(mode) && !"0".equals(get(mojo, "getForkCount"));
+        // Surefire has had a fork count since 2.14, and a fork mode until 3.
+        Object mode = getIfPresent(mojo, "getForkMode");
+        return !"never".equals(mode) && !"none".equals(mode) && !"0".equals(getIfPresent(mojo, "getForkCount"));
     }
 
     @Override
@@ -148,6 +147,9 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
                     run.log("failed", failure.getValue(), execution.getArtifactId() + ":" + execution.getGoal());
                 }
             }
+            for (MavenProject project : run.origins.fromCache()) {
+                run.log("cached", project, "");
+            }
             run.finish(session.getResult().hasExceptions());
         } catch (IOException | ReflectiveOperationException problem) {
             warn(problem);
@@ -161,11 +163,21 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
             if (run != null) {
                 run.describe(compilations);
             } else if (folder != null) {
-                Description.save(session, compilations, new File(folder));
+                Description.save(session, compilations, Collections.emptyList(), new File(folder));
             }
         } catch (IOException | RuntimeException | LinkageError problem) {
             warn(problem);
         }
+    }
+
+    /** Then javac alone cannot make the module's classes, and a trial must leave that to Maven. */
+    private static boolean isWoven(MavenProject project) {
+        for (Plugin plugin : project.getBuildPlugins()) {
+            if ("aspectj-maven-plugin".equals(plugin.getArtifactId())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean runsTests(MojoExecution execution) {
@@ -175,6 +187,14 @@ public final class RecordingExtension extends AbstractMavenLifecycleParticipant 
 
     private static Object get(Object mojo, String getter) throws ReflectiveOperationException {
         return mojo.getClass().getMethod(getter).invoke(mojo);
+    }
+
+    private static Object getIfPresent(Object mojo, String getter) throws ReflectiveOperationException {
+        try {
+            return get(mojo, getter);
+        } catch (NoSuchMethodException ofAnotherVersion) {
+            return null;
+        }
     }
 
     private static void warn(Throwable problem) {

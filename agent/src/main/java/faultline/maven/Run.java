@@ -28,6 +28,7 @@ final class Run {
     static final String OFF = "off";
 
     final String agent;
+    final Origins origins;
     private final MavenSession session;
     private final Path runFolder;
     private final Path folder;
@@ -40,6 +41,7 @@ final class Run {
         this.session = session;
         this.runFolder = runFolder;
         this.reports = reports;
+        origins = new Origins(session);
         agent = new String(Files.readAllBytes(runFolder.resolve("agent")), StandardCharsets.UTF_8);
         folder = Files.createTempDirectory(runFolder, "maven");
         root = Paths.get(session.getExecutionRootDirectory()).toAbsolutePath().normalize();
@@ -77,7 +79,7 @@ final class Run {
     void describe(List<Compilation> compilations) throws IOException {
         try (DirectoryStream<Path> launches = Files.newDirectoryStream(folder, "*.launch")) {
             if (launches.iterator().hasNext()) {
-                Description.save(session, compilations, folder.toFile());
+                Description.save(session, compilations, origins.fromCache(), folder.toFile());
             }
         }
     }
@@ -147,10 +149,12 @@ final class Run {
             settings.setProperty("output." + outputs + ".test", "true");
             describe(settings, "output." + outputs++, project, tests);
             String key = "output." + outputs++;
-            describe(settings, key, project, project.getBuild().getOutputDirectory());
+            File jar = origins.jarInPlaceOfClasses(project, tested);
+            describe(settings, key, project, jar == null ? project.getBuild().getOutputDirectory() : jar.getPath());
+            settings.setProperty(key + ".installed", String.valueOf(jar != null && origins.isInstalled(project)));
             List<String> sources = new ArrayList<>(project.getCompileSourceRoots());
             // Plugins for other languages, and annotation processors, do not always declare their folders.
-            for (String language : Arrays.asList("kotlin", "groovy", "scala")) {
+            for (String language : Arrays.asList("kotlin", "groovy", "scala", "aspect")) {
                 sources.add(new File(project.getBasedir(), "src/main/" + language).getPath());
             }
             sources.add(new File(project.getBuild().getDirectory(), "generated-sources/annotations").getPath());

@@ -1,15 +1,21 @@
 package shop
 
+import kotlinx.coroutines.runBlocking
 import org.junit.jupiter.api.Assertions.assertEquals
 import org.junit.jupiter.api.Test
 import shop.money.taxed
 
-// is passed: addsUp
+// is passed: addsUp; flows
 // is failed: throughProductionCode; inlinedIntoTheTest
 class BasketTest {
     @Test
     fun addsUp() {
         assertEquals(300, Basket(listOf(100, 200)).net())
+    }
+
+    @Test
+    fun flows() {
+        assertEquals(listOf(2, 4), runBlocking { doubled(listOf(1, 2)) })
     }
 
     @Test

@@ -22,6 +22,10 @@ public final class Hooks {
     public static final int JUNIT3_FAILED = 12;
     public static final int JUNIT3_FINISHED = 13;
     public static final int TESTNG_RUN = 14;
+    public static final int SPRING_BUILDING = 15;
+    public static final int SPRING_BUILT = 16;
+    public static final int SPRING_BUILD_FAILED = 17;
+    public static final int SPRING_ASKED = 18;
 
     private Hooks() {
     }
@@ -29,7 +33,7 @@ public final class Hooks {
     /** Gets the patched method's receiver and its first two arguments. */
     public static void on(Object self, Object first, Object second, int event) {
         try {
-            if (event != APPROACH) {
+            if (event != APPROACH && event < SPRING_BUILDING) {
                 Launch.snapshot(self);
             }
             if (event == APPROACH) {
@@ -37,7 +41,9 @@ public final class Hooks {
                     Scopes.approach();
                 }
             } else if (event <= PLATFORM_FINISHED) {
-                Platform.on(event, first, second);
+                Platform.on(event, self, first, second);
+            } else if (event >= SPRING_BUILDING) {
+                Spring.on(event, first);
             } else if (event == TESTNG_RUN) {
                 TestNg.listenTo(self);
             } else if (!Platform.isRunning()) {

@@ -3,6 +3,7 @@ package faultline.agent.hook;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls the getters of frameworks that the agent cannot link against. */
@@ -33,6 +34,11 @@ final class Reflect {
     static String text(Object target, String name) throws ReflectiveOperationException {
         Object value = get(target, name);
         return value == null ? "" : value.toString();
+    }
+
+    /** The content of the {@link Optional} that the getter returns, or null. */
+    static Object optional(Object target, String name) throws ReflectiveOperationException {
+        return ((Optional<?>) get(target, name)).orElse(null);
     }
 
     static boolean is(Object target, String name) throws ReflectiveOperationException {

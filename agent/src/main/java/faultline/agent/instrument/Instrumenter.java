@@ -5,7 +5,6 @@ import faultline.agent.probe.Methods;
 import faultline.agent.probe.Recording;
 import faultline.agent.probe.Recording.Gap;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,7 @@ final class Instrumenter {
         this.project = project;
     }
 
-    byte[] instrument(Project.Output output, String name, byte[] bytes) throws IOException {
+    byte[] instrument(Output output, String name, byte[] bytes) throws IOException {
         ClassReader reader = Bytecode.reader(bytes);
         long key = ClassNumbers.key(output.classFile(name).getPath(), bytes);
         int known = described.get(key);
@@ -71,7 +70,7 @@ final class Instrumenter {
 
     /** The class's bytes, or null after noting in {@code reduced} which methods must have fewer probes. */
     private static byte[] writeIfItFits(
-            Project.Output output, ClassNode type, ClassReader reader, byte[] original, Map<String, Detail> reduced) {
+            Output output, ClassNode type, ClassReader reader, byte[] original, Map<String, Detail> reduced) {
         try {
             ClassWriter writer = new ClassWriter(reader, 0);
             type.accept(writer);
@@ -92,7 +91,7 @@ final class Instrumenter {
     }
 
     private static void leaveOut(
-            Project.Output output, ClassNode type, String method, Gap why, Map<String, Detail> reduced) {
+            Output output, ClassNode type, String method, Gap why, Map<String, Detail> reduced) {
         if (reduced.put(method, Detail.NONE) == Detail.NONE) {
             throw new IllegalStateException(method + " is too large even without probes");
         }
@@ -101,7 +100,7 @@ final class Instrumenter {
         }
     }
 
-    private Bytes addProbes(Project.Output output, ClassNode type, int firstMethod, Map<String, Detail> reduced)
+    private Bytes addProbes(Output output, ClassNode type, int firstMethod, Map<String, Detail> reduced)
             throws IOException {
         String className = type.name.replace('/', '.');
         String testClass = output.isTest && holdsTests(type) ? className : null;
@@ -117,7 +116,7 @@ final class Instrumenter {
         int number = firstMethod;
         for (MethodNode method : type.methods) {
             MethodNode original = compiled == type ? method : namesake(compiled, method);
-            MethodProbes probes = new MethodProbes(type, method, lineMap, project);
+            MethodProbes probes = new MethodProbes(type, method, lineMap.within(method), project);
             Detail detail = reduced.getOrDefault(method.name + method.desc, Detail.EXACT);
             if (original != null && method.instructions.size() > 0 && detail != Detail.NONE) {
                 if (!isGenerated && isInSource(type, original)) {
@@ -142,12 +141,11 @@ final class Instrumenter {
     }
 
     /** JaCoCo's agent runs first, and its instructions must not count as a line's own. */
-    private static ClassNode asCompiled(Project.Output output, ClassNode type) throws IOException {
+    private static ClassNode asCompiled(Output output, ClassNode type) throws IOException {
         for (MethodNode method : type.methods) {
             if ("$jacocoInit".equals(method.name)) {
                 ClassNode compiled = new ClassNode();
-                byte[] bytes = Files.readAllBytes(output.classFile(type.name).toPath());
-                Bytecode.reader(bytes).accept(compiled, ClassReader.SKIP_FRAMES);
+                Bytecode.reader(output.read(type.name)).accept(compiled, ClassReader.SKIP_FRAMES);
                 return compiled;
             }
         }
@@ -223,6 +221,8 @@ final class Instrumenter {
                 }
             }
         }
-        return (type.access & (Opcodes.ACC_INTERFACE | Opcodes.ACC_SYNTHETIC)) == 0;
+        // Kotlin has no option to leave them out. It makes classes without a line, such as a copied continuation.
+        return (type.access & (Opcodes.ACC_INTERFACE | Opcodes.ACC_SYNTHETIC)) == 0
+                && !hasAnnotation(type.visibleAnnotations, "Lkotlin/Metadata;");
     }
 }

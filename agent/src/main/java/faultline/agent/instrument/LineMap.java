@@ -6,12 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Says which source line a class's line number stands for.
  *
  * <p>Kotlin copies an inline function into its callers, numbers the copy past the end of the file, and explains the
- * numbers in a source map (JSR 45). So a test class can hold production lines.
+ * numbers in a source map (JSR 45). So a test class can hold production lines. {@link AspectJ} copies too.
  */
 final class LineMap {
     /** Consecutive line numbers from one file. */
@@ -33,17 +34,55 @@ final class LineMap {
 
     private static final Range FOREIGN = new Range();
 
-    final List<Project.Source> sources = new ArrayList<>();
+    final List<Project.Source> sources;
     private final List<Range> ranges = new ArrayList<>();
+    /** The methods that are wholly copies from another file. */
+    private final Map<MethodNode, Range> copies = new HashMap<>();
     private final Project project;
 
-    LineMap(Project project, Project.Output output, ClassNode type) throws IOException {
+    LineMap(Project project, Output output, ClassNode type) throws IOException {
         this.project = project;
+        sources = new ArrayList<>();
+        if (AspectJ.isWoven(type)) {
+            addWoven(type);
+        }
         if (type.sourceDebug != null && type.sourceDebug.contains("*S Kotlin\n")) {
             readSourceMap(output, type);
         } else {
-            String outerName = type.name.substring(type.name.lastIndexOf('/') + 1).split("\\$", -1)[0];
-            ranges.add(range(output, type.name, type.sourceFile != null ? type.sourceFile : outerName + ".java"));
+            ranges.add(range(output, type.name, fileName(type)));
+        }
+    }
+
+    private LineMap(LineMap ofClass, Range only) {
+        project = ofClass.project;
+        sources = ofClass.sources;
+        ranges.add(only);
+    }
+
+    /** The map that holds for one method. */
+    LineMap within(MethodNode method) {
+        return copies.containsKey(method) ? new LineMap(this, copies.get(method)) : this;
+    }
+
+    private static String fileName(ClassNode type) {
+        String outerName = type.name.substring(type.name.lastIndexOf('/') + 1).split("\\$", -1)[0];
+        return type.sourceFile != null ? type.sourceFile : outerName + ".java";
+    }
+
+    private void addWoven(ClassNode type) throws IOException {
+        Range madeUp = new Range();
+        madeUp.end = AspectJ.MADE_UP_LINE + 1;
+        ranges.add(madeUp);
+        for (MethodNode method : type.methods) {
+            if (AspectJ.isAdvice(method)) {
+                ClassNode aspect = AspectJ.aspectOf(method, project);
+                Range range = new Range();
+                if (aspect != null) {
+                    range = range(project.outputOf(aspect.name, null), aspect.name, fileName(aspect));
+                    range.inlinedFrom = aspect.name.replace('/', '.');
+                }
+                copies.put(method, range);
+            }
         }
     }
 
@@ -56,7 +95,7 @@ final class LineMap {
         return FOREIGN;
     }
 
-    private Range range(Project.Output output, String className, String fileName) throws IOException {
+    private Range range(Output output, String className, String fileName) throws IOException {
         Range range = new Range();
         range.isTest = output != null && output.isTest;
         Project.Source source = output == null || output.isTest ? null : project.source(output, className, fileName);
@@ -77,7 +116,7 @@ final class LineMap {
         return sources.size() - 1;
     }
 
-    private void readSourceMap(Project.Output output, ClassNode type) throws IOException {
+    private void readSourceMap(Output output, ClassNode type) throws IOException {
         String[] lines = type.sourceDebug.substring(type.sourceDebug.indexOf("*F\n") + 3).split("\n");
         Map<String, String[]> files = new HashMap<>();
         int at = 0;

@@ -238,7 +238,7 @@ final class MethodProbes {
     }
 
     void describe(Bytes out) {
-        out.text(blocks.isEmpty() ? "" : method.name).text(blocks.isEmpty() ? "" : method.desc);
+        out.text(blocks.isEmpty() ? "" : AspectJ.nameInSource(method)).text(blocks.isEmpty() ? "" : method.desc);
         lines.describe(out);
         describeUses(entry, out);
         out.number(blocks.size());

@@ -32,7 +32,7 @@ final class Patches {
     private static final Map<String, List<Patch>> BY_CLASS = new HashMap<>();
 
     /** {@code EXIT} is a return or a throw. {@code AROUND_RUN} is before and after each call of a Runnable. */
-    private enum Place { ENTRY, RETURN, EXIT, AROUND_RUN }
+    private enum Place { ENTRY, RETURN, THROW, EXIT, AROUND_RUN }
 
     private static final class Patch {
         private String method;
@@ -69,6 +69,12 @@ final class Patches {
         hook("junit/framework/TestResult", "endTest", Place.RETURN, Hooks.JUNIT3_FINISHED);
 
         hook("org/testng/TestNG", "run", Place.ENTRY, Hooks.TESTNG_RUN);
+
+        String contexts = "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate";
+        hook(contexts, "loadContextInternal", Place.ENTRY, Hooks.SPRING_BUILDING);
+        hook(contexts, "loadContextInternal", Place.RETURN, Hooks.SPRING_BUILT);
+        hook(contexts, "loadContextInternal", Place.THROW, Hooks.SPRING_BUILD_FAILED);
+        hook(contexts, "loadContext", Place.EXIT, Hooks.SPRING_ASKED);
 
         String pools = "java/util/concurrent/";
         handoff(pools + "ThreadPoolExecutor", "execute", Place.ENTRY, "submitted", 1);
@@ -122,8 +128,10 @@ final class Patches {
                 return patches.isEmpty() ? target : new MethodNode(Opcodes.ASM9, access, name, desc, generic, thrown) {
                     @Override
                     public void visitEnd() {
-                        for (Patch patch : patches) {
-                            insert(patch, className, version, this);
+                        if (!isPatched(this)) {
+                            for (Patch patch : patches) {
+                                insert(patch, className, version, this);
+                            }
                         }
                         accept(target);
                     }
@@ -133,26 +141,38 @@ final class Patches {
         return writer.toByteArray();
     }
 
+    /** Another agent may redefine a class with code that has already been through here. */
+    private static boolean isPatched(MethodNode method) {
+        for (AbstractInsnNode node : method.instructions) {
+            String owner = node instanceof MethodInsnNode ? ((MethodInsnNode) node).owner : "";
+            if (owner.equals(Bytecode.internalName(Hooks.class))
+                    || owner.equals(Bytecode.internalName(Handoff.class))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static void insert(Patch patch, String owner, int version, MethodNode method) {
         method.maxStack += 4;
         if (patch.place == Place.AROUND_RUN) {
             aroundRun(method);
         } else if (patch.place == Place.ENTRY) {
             method.instructions.insert(call(patch, method));
-        } else {
+        } else if (patch.place != Place.THROW) {
             Bytecode.beforeReturns(method, call(patch, method));
         }
-        if (patch.place == Place.EXIT) {
-            Bytecode.whenThrowing(method, version, new Object[] {owner}, call(patch, method));
+        if (patch.place == Place.EXIT || patch.place == Place.THROW) {
+            Bytecode.whenThrowing(method, version, Bytecode.parameters(owner, method), call(patch, method));
         }
     }
 
-    /** A hook gets {@code this} and the first two arguments. At an exit, only {@code this} is sure to be there. */
+    /** A hook gets {@code this} and the first two arguments. */
     private static InsnList call(Patch patch, MethodNode method) {
         if (patch.event == NO_EVENT) {
             return Bytecode.list(new VarInsnNode(Opcodes.ALOAD, patch.task), handoffCall(patch.handoff));
         }
-        int arguments = patch.place == Place.EXIT ? 0 : Type.getArgumentCount(method.desc);
+        int arguments = Type.getArgumentCount(method.desc);
         InsnList call = new InsnList();
         for (int local = 0; local <= 2; local++) {
             call.add(local <= arguments ? new VarInsnNode(Opcodes.ALOAD, local) : new InsnNode(Opcodes.ACONST_NULL));

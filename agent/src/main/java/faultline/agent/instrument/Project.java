@@ -26,29 +26,6 @@ import java.util.zip.ZipFile;
  * module's jar, a nested jar, or a loader that rewrites it.
  */
 public final class Project {
-    /** One folder of compiled classes. */
-    static final class Output {
-        final File classes;
-        final String module;
-        final boolean isTest;
-        private final File buildFolder;
-        private final List<File> sourceRoots = new ArrayList<>();
-
-        Output(Properties settings, String key) {
-            classes = new File(settings.getProperty(key));
-            module = settings.getProperty(key + ".module");
-            isTest = Boolean.parseBoolean(settings.getProperty(key + ".test"));
-            buildFolder = new File(settings.getProperty(key + ".build"));
-            for (int index = 0; settings.containsKey(key + ".source." + index); index++) {
-                sourceRoots.add(new File(settings.getProperty(key + ".source." + index)));
-            }
-        }
-
-        File classFile(String className) {
-            return new File(classes, className + ".class");
-        }
-    }
-
     /** A production source file. {@code location} and {@code digest} are empty where it was not found. */
     static final class Source {
         final String path;
@@ -76,7 +53,7 @@ public final class Project {
                 }
             });
 
-    public Project(Properties settings) {
+    public Project(Properties settings) throws IOException {
         root = new File(settings.getProperty("root")).toPath();
         List<Output> outputs = new ArrayList<>();
         for (int index = 0; settings.containsKey("output." + index); index++) {
@@ -95,7 +72,7 @@ public final class Project {
         Path origin = origin(domain);
         Output best = null;
         for (Output output : outputs) {
-            if (output.classFile(className).isFile()
+            if (output.holds(className)
                     && (best == null || closeness(output, origin) > closeness(best, origin))) {
                 best = output;
             }
@@ -110,14 +87,17 @@ public final class Project {
 
     /** 2 if the class was loaded from the output itself, 1 if from elsewhere in its build folder, and otherwise 0. */
     private static int closeness(Output output, Path origin) {
-        if (origin == null || !origin.startsWith(output.buildFolder.toPath())) {
-            return 0;
+        if (output.classes.toPath().equals(origin)) {
+            return 2;
         }
-        return origin.equals(output.classes.toPath()) ? 2 : 1;
+        return origin != null && origin.startsWith(output.buildFolder.toPath()) ? 1 : 0;
     }
 
     /** Whether the class comes from a jar built elsewhere, such as an installed copy of a module, and differs. */
     boolean isOtherVersion(Output output, String className, ProtectionDomain domain) throws IOException {
+        if (output.isInstalled) {
+            return true;
+        }
         Path origin = origin(domain);
         if (origin == null || closeness(output, origin) > 0 || !origin.toString().endsWith(".jar")) {
             return false;
@@ -125,7 +105,7 @@ public final class Project {
         try (ZipFile jar = new ZipFile(origin.toFile())) {
             ZipEntry entry = jar.getEntry(className + ".class");
             CRC32 compiled = new CRC32();
-            compiled.update(Files.readAllBytes(output.classFile(className).toPath()));
+            compiled.update(output.read(className));
             return entry != null && entry.getCrc() != compiled.getValue();
         }
     }
@@ -147,7 +127,7 @@ public final class Project {
         if (outputs == null) {
             outputs = new ArrayList<>(0);
             for (Output output : outputsWith(packageOf(packagePath))) {
-                if (new File(output.classes, packagePath).isDirectory()) {
+                if (output.hasPackage(packagePath)) {
                     outputs.add(output);
                 }
             }
@@ -167,6 +147,8 @@ public final class Project {
         if (source == null) {
             source = new Source(path, output.module);
             File file = find(output, path);
+            // A jar may also hold generated code and whole libraries.
+            source.isGenerated = output.isJar();
             if (file != null) {
                 source.isGenerated = file.toPath().startsWith(output.buildFolder.toPath());
                 source.location = relative(file.toPath());

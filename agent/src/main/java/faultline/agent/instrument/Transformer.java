@@ -26,6 +26,16 @@ public final class Transformer implements ClassFileTransformer {
         instrumenter = project == null ? null : new Instrumenter(project);
     }
 
+    /** Whether it would have changed the class. */
+    boolean wants(Class<?> type) {
+        Instrumenter current = instrumenter;
+        if (current == null || type.isArray()) {
+            return false;
+        }
+        String name = Bytecode.internalName(type);
+        return Patches.covers(name) || type.getClassLoader() != null && current.project.outputOf(name, null) != null;
+    }
+
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
         Instrumenter current = instrumenter;
@@ -36,7 +46,7 @@ public final class Transformer implements ClassFileTransformer {
             if (Patches.covers(name)) {
                 return loader == null || seesProbes(loader) ? Patches.apply(name, bytes) : null;
             }
-            Project.Output output = loader == null ? null : current.project.outputOf(name, domain);
+            Output output = loader == null ? null : current.project.outputOf(name, domain);
             if (output == null) {
                 return null;
             }

@@ -2,7 +2,7 @@ package app;
 
 public class Stages {
     static void once() {
-        return; // ran by outer, inner, adds[1], adds[2], subtracts[1], subtracts[2], dynamic[1]
+        return; // ran by outer, inner, adds[1], adds[2], subtracts[1], subtracts[2], dynamic[1] (made)
     }
 
     static void constructed() {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-// is passed: outer; inner; adds[1]; subtracts[1]; subtracts[2]; dynamic[1]
+// is passed: outer; inner; adds[1]; subtracts[1]; subtracts[2]; dynamic[1] (made)
 // is failed: adds[2]
 // is skipped: disabled; assumes
 class StagesTest {
