@@ -17,7 +17,7 @@ IGNORE_FAILURES = "-Dmaven.test.failure.ignore"
 
 
 def recorded(settings: Settings, plain: Command) -> Command:
-    return replace(plain, words=[settings.faultline, "run", "--", *plain.words])
+    return replace(plain, words=[settings.faultline, "run", "--verify", "off", "--", *plain.words])
 
 
 def maven_test(settings: Settings, subject: Subject, red: bool) -> Command:

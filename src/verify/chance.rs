@@ -75,14 +75,7 @@ impl Trials<'_> {
         let mut fails_after = |after: &[usize]| {
             self.site.clock.afford(self.build.seconds(after))?;
             self.clear_temporary()?;
-            let trial = self.run(
-                &Version::default(),
-                &[test],
-                Plan {
-                    after,
-                    ..Plan::default()
-                },
-            )?;
+            let trial = self.run(&Version::default(), &[test], Plan::after(after))?;
             Step::Ok(trial.of(test).reproduces())
         };
         // Growing, since all of them may take longer than the budget.
@@ -104,21 +97,7 @@ impl Trials<'_> {
         is_wanted: fn(Ending) -> bool,
     ) -> Step<bool> {
         let earlier = self.quick_earlier(test);
-        let is_known = !self.prelude.is_empty();
-        let mut suffices = |after: &[usize]| {
-            Step::Ok(is_wanted(
-                self.run(
-                    version,
-                    &[test],
-                    Plan {
-                        after,
-                        ..Plan::default()
-                    },
-                )?
-                .of(test),
-            ))
-        };
-        if is_known || earlier.is_empty() || !suffices(&earlier)? {
+        if earlier.is_empty() || !self.prelude.is_empty() {
             return Ok(false);
         }
         // All that ran before it in its class stay, since another version may need more of them than this one.
@@ -127,20 +106,13 @@ impl Trials<'_> {
             .iter()
             .partition(|&&other| tests[other].class == tests[test].class);
         let mut suffices = |more: &[usize]| {
-            let after = &[&classmates, more].concat();
-            Step::Ok(is_wanted(
-                self.run(
-                    version,
-                    &[test],
-                    Plan {
-                        after,
-                        ..Plan::default()
-                    },
-                )?
-                .of(test),
-            ))
+            let trial = self.run(version, &[test], Plan::after(&[&classmates, more].concat()))?;
+            Step::Ok(is_wanted(trial.of(test)))
         };
-        let needed = match suffices(&[])? {
+        if !suffices(&others)? {
+            return Ok(false);
+        }
+        let needed = match others.is_empty() || suffices(&[])? {
             true => Vec::new(),
             false => smallest(&others, suffices)?,
         };
@@ -187,14 +159,7 @@ impl Trials<'_> {
 
     /// Whether the test passes alone in a JVM like the build's.
     pub fn passes_fresh(&mut self, test: usize) -> Step<bool> {
-        let trial = self.run(
-            &Version::default(),
-            &[test],
-            Plan {
-                jvm: Jvm::Fresh,
-                ..Plan::default()
-            },
-        )?;
+        let trial = self.run(&Version::default(), &[test], Plan::in_jvm(Jvm::Fresh))?;
         Ok(trial.of(test) == Ending::Passed)
     }
 

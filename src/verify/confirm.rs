@@ -63,14 +63,7 @@ impl Trials<'_> {
                 break;
             }
             let side = if must_fail { failing } else { passing };
-            let trial = self.run(
-                side.version,
-                &group,
-                Plan {
-                    after: side.after,
-                    ..Plan::default()
-                },
-            )?;
+            let trial = self.run(side.version, &group, Plan::after(side.after))?;
             is_quick = trial.seconds < QUICK;
             if !keep_expected(&mut group, &trial, must_fail, test) {
                 return self.refuted(test, others, &group, |trials| {
@@ -141,14 +134,7 @@ impl Trials<'_> {
             .max_by_key(|&&other| self.build.executions[other].position)
         {
             let after = &self.quick_earlier(last);
-            let trial = self.run(
-                old,
-                &group[1..],
-                Plan {
-                    after,
-                    ..Plan::default()
-                },
-            )?;
+            let trial = self.run(old, &group[1..], Plan::after(after))?;
             group.retain(|&member| member == test || trial.of(member) != Ending::Passed);
         }
         let clock = self.site.clock.clone();
@@ -159,14 +145,7 @@ impl Trials<'_> {
                 _ if round < 2 || clock.spent() - start < RELOADING_SECONDS => Jvm::Warm,
                 _ => Jvm::Unreloaded,
             };
-            let trial = self.run(
-                old,
-                &group,
-                Plan {
-                    jvm,
-                    ..Plan::default()
-                },
-            )?;
+            let trial = self.run(old, &group, Plan::in_jvm(jvm))?;
             // In the classes of an earlier run, what that run left can change how a test fails.
             let still_fails = |ending: Ending| {
                 ending.reproduces() || (jvm == Jvm::Unreloaded && ending == Ending::Different)

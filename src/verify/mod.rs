@@ -9,6 +9,7 @@ mod failure;
 mod inquiry;
 mod jvm;
 mod log;
+mod narrow;
 mod rebuild;
 mod red_build;
 mod scratch;

@@ -42,6 +42,22 @@ pub struct Plan<'a> {
     pub watched: &'a [String],
 }
 
+impl<'a> Plan<'a> {
+    pub fn after(after: &'a [usize]) -> Self {
+        Self {
+            after,
+            ..Self::default()
+        }
+    }
+
+    pub fn in_jvm(jvm: Jvm) -> Self {
+        Self {
+            jvm,
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Trial {
     pub endings: FxHashMap<usize, Ending>,

@@ -113,3 +113,44 @@ fn plain_gradle_reports_after_init() {
     assert_eq!(project.spectrum("build/faultline").notices, [""; 0]);
     project.assert_no_run_is_left();
 }
+
+#[test]
+fn plain_builds_prove_the_cause_after_init() {
+    let maven = (
+        "src/main/java/shop/Item.java",
+        "unitPrice / 10 * quantity",
+        "price / 10",
+    );
+    let gradle = (
+        "src/main/java/library/Loan.java",
+        ".getDays()",
+        ".getDays() + 30 * Period.between(due, returned).getMonths()",
+    );
+    for (tool, command, out, (source, wrong, right)) in [
+        ("maven", "mvn", "target", maven),
+        ("gradle", "gradle", "build", gradle),
+    ] {
+        if tool == "gradle" && !has_gradle() {
+            return;
+        }
+        let project = Project::copy(&format!("examples/{tool}"));
+        init(&project, &[tool]);
+        support::write(&project.root, "faultline.toml", "verify-budget = 600");
+        support::write(&project.root, ".gitignore", "target\nbuild\n.gradle\n");
+        project.edit(source, wrong, right);
+        support::git(&project.root, &["init", "--quiet"]);
+        support::commit_all(&project.root);
+        project.edit(source, right, wrong);
+
+        assert_says(
+            &plain(&project, 1, true, &[command, "test"]),
+            "This change breaks",
+        );
+        let finding = &project.report(&format!("{out}/faultline"))["findings"][0];
+        assert_eq!(
+            (&finding["proved"], &finding["places"][0]["file"]),
+            (&true.into(), &source.into())
+        );
+        project.assert_no_run_is_left();
+    }
+}

@@ -258,6 +258,25 @@ fn a_patch_brings_back_files_that_were_deleted_renamed_or_added() {
     assert_eq!(support::git(&project.root, &["status", "--short"]), "");
 }
 
+#[test]
+fn the_experiments_in_a_stored_recording_open_whole() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let stored = support::checkout("tests/formats/version-1.verified.recording");
+    let findings = Findings(support::analyze(folder.path(), &[stored.to_str().unwrap()]));
+    findings.assert_are(&[
+        ("breakfastForThree", "change Bill.java:20"),
+        ("threeDaysAreTwoNights", "older"),
+        ("speaksEnglish", "order speaksFrench"),
+        ("everyOtherTime", "flaky"),
+    ]);
+    assert_eq!(
+        findings.test("breakfastCostsSomething")["cc_kind"],
+        "unnoticed"
+    );
+    let patch = fs::read_to_string(folder.path().join("target/faultline/undo-1.patch")).unwrap();
+    assert_says(&patch, "+ int discount = price / 10;");
+}
+
 /// The README's first command.
 #[test]
 fn the_example_is_proved_from_a_diff_and_the_settings_can_turn_that_off() {
