@@ -29,6 +29,12 @@ impl Checkout {
         self.0.commondir()
     }
 
+    /// Whether git ignores a path inside the checkout.
+    pub fn ignores(&self, path: &Path) -> bool {
+        path.strip_prefix(self.root())
+            .is_ok_and(|inside| self.0.is_path_ignored(inside).unwrap_or(false))
+    }
+
     /// What `core.hooksPath` says.
     pub fn configured_hooks(&self) -> Result<Option<PathBuf>> {
         Ok(self.0.config()?.get_path("core.hooksPath").ok())

@@ -111,7 +111,7 @@ impl Trials<'_> {
         test: usize,
         others: &[usize],
         old: &Version,
-        is_new_test: bool,
+        has_other_data: bool,
     ) -> Step<Standing> {
         let mut group = self.affordable(test, others, OLDER_RUNS);
         self.prepare_fresh(old, test)?;
@@ -122,7 +122,7 @@ impl Trials<'_> {
             if unchanged.of(other).reproduces()
                 && without
                     .of(other)
-                    .is_older_than(unchanged.of(other), is_new_test)
+                    .is_older_than(unchanged.of(other), has_other_data)
                 && without.refused.is_none()
             {
                 group.push(other);

@@ -46,10 +46,8 @@ impl Ending {
     }
 
     /// Whether this ending without the change is the failure that `control` shows with it.
-    ///
-    /// An old test has its old data there, so its numbers may differ. For a new test, other numbers mean other behaviour.
-    pub fn is_older_than(self, control: Self, is_new_test: bool) -> bool {
-        self == Self::Same || (self == Self::Alike && (control == Self::Alike || !is_new_test))
+    pub fn is_older_than(self, control: Self, has_other_data: bool) -> bool {
+        self == Self::Same || (self == Self::Alike && (control == Self::Alike || has_other_data))
     }
 }
 

@@ -192,9 +192,12 @@ impl Inquiry<'_, '_> {
         };
         let others: Vec<_> = self.others.iter().copied().filter(is_alike).collect();
         let before = self.trials.log.failures();
-        let standing = self
-            .trials
-            .repeat_older(self.test, &others, old, is_new_test)?;
+        let standing = self.trials.repeat_older(
+            self.test,
+            &others,
+            old,
+            trial.of(self.test) == Ending::Alike,
+        )?;
         let runs = self.trials.log.failures() - before + 1;
         let explanation = Explanation::Older { is_new_test, runs };
         match standing {

@@ -128,6 +128,13 @@ impl Account<'_> {
             janitor: Janitor::start(request.run)?,
             clock: request.clock.clone(),
             checkout: request.checkout.to_owned(),
+            used: (description
+                .modules
+                .iter()
+                .map(|module| module.folder.clone()))
+            .chain([description.folder.clone()])
+            .chain(launches.iter().flat_map(Launch::entries))
+            .collect(),
             run: request.run.to_owned(),
             folder: dunce::canonicalize(work.path())?,
             runner: tools::unpack_runner(work.path())?,

@@ -9,7 +9,9 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
-use super::clock::{Clock, Step};
+use super::clock::Step;
+use super::jvm::Site;
+use crate::repo::Checkout;
 
 /// Folders that are large and that no build of a JVM project changes. Paths into them stay as they are.
 const LEFT_OUT: [&str; 8] = [
@@ -38,8 +40,16 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Copies `checkout` into `parent`, under its own name since Gradle names a project after its folder.
-    pub fn copy(checkout: &Path, parent: &Path, run: &Path, clock: &Clock) -> Step<Self> {
+    /// Copies the checkout into the folder `name`, under its own name since Gradle names a project after its folder.
+    pub fn copy(site: &Site, name: &str) -> Step<Self> {
+        let (checkout, clock, parent) = (&site.checkout, &site.clock, site.folder.join(name));
+        let repository = Checkout::discover(checkout);
+        // Such as the output of another language's build in the same repository.
+        let is_foreign = |folder: &Path| {
+            let is_related = |used: &PathBuf| used.starts_with(folder) || folder.starts_with(used);
+            !site.used.iter().any(is_related)
+                && repository.as_ref().is_some_and(|git| git.ignores(folder))
+        };
         let mut scratch = Self {
             checkout: checkout.to_owned(),
             root: parent.join(checkout.file_name().unwrap_or("project".as_ref())),
@@ -54,7 +64,10 @@ impl Scratch {
             let Ok(entry) = entry else { continue };
             let is_left_out =
                 entry.depth() > 0 && LEFT_OUT.iter().any(|name| entry.file_name() == *name);
-            if is_left_out || entry.path() == run {
+            if is_left_out
+                || entry.path() == site.run
+                || (entry.file_type().is_dir() && is_foreign(entry.path()))
+            {
                 scratch.left_out.push(entry.path().display().to_string());
                 if entry.file_type().is_dir() {
                     entries.skip_current_dir();

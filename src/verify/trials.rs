@@ -116,12 +116,7 @@ impl<'a> Trials<'a> {
         site: &'a Site,
     ) -> Step<Self> {
         std::fs::create_dir_all(site.temporary())?;
-        let scratch = Scratch::copy(
-            &site.checkout,
-            &site.folder.join("test"),
-            &site.run,
-            &site.clock,
-        )?;
+        let scratch = Scratch::copy(site, "test")?;
         match Rebuilder::describe(&mut description, &scratch, site) {
             // The tests can still be re-run as they are, and the first attempt to build will say why it cannot.
             Err(Obstacle::CannotBuild { .. }) => {}

@@ -102,7 +102,7 @@ impl<'t, 'a> Undoing<'t, 'a> {
             &production & &warm,
             &everything & &warm,
             slow_favourite.cloned().unwrap_or_default(),
-            production,
+            production.clone(),
             everything.clone(),
         ];
         if let Some(found) = self.in_bulk(&wholes)? {
@@ -121,7 +121,13 @@ impl<'t, 'a> Undoing<'t, 'a> {
                 Err(Obstacle::Inconsistent)
             };
         }
-        let is_older = ending.is_some_and(|ending| ending.is_older_than(control, is_new_test));
+        // Other numbers mean other behaviour, unless the tests' own old text or data accounts for them.
+        let has_other_data = everything != production
+            && match self.compilable(&production)? {
+                Some(version) => self.ending(&version)? != Ending::Alike,
+                None => true,
+            };
+        let is_older = ending.is_some_and(|ending| ending.is_older_than(control, has_other_data));
         if (is_new_test || !is_older)
             && let Some(found) = self.in_moved_code(&everything)?
         {

@@ -26,6 +26,8 @@ pub struct Site {
     pub janitor: Janitor,
     pub clock: Clock,
     pub checkout: PathBuf,
+    /// The folders of the build and its modules, and all that is on the tests' class paths.
+    pub used: Vec<PathBuf>,
     /// The run's private folder, which holds `folder`.
     pub run: PathBuf,
     /// Holds the scratch copies, and all else that we write.

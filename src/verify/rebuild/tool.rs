@@ -39,12 +39,7 @@ impl Tool {
         let copy = match &mut self.copy {
             Some(copy) => copy,
             None => {
-                let copy = Scratch::copy(
-                    &site.checkout,
-                    &site.folder.join("build"),
-                    &site.run,
-                    &site.clock,
-                )?;
+                let copy = Scratch::copy(site, "build")?;
                 crate::repo::lend_history(&site.checkout, copy.root())?;
                 self.copy.insert(copy)
             }

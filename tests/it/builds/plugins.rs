@@ -123,8 +123,8 @@ fn plain_builds_prove_the_cause_after_init() {
     );
     let gradle = (
         "src/main/java/library/Loan.java",
-        ".getDays()",
-        ".getDays() + 30 * Period.between(due, returned).getMonths()",
+        "Period.between(due, returned).getDays()",
+        "returned.toEpochDay() - due.toEpochDay()",
     );
     for (tool, command, out, (source, wrong, right)) in [
         ("maven", "mvn", "target", maven),

@@ -175,6 +175,18 @@ fn a_test_that_relies_on_earlier_ones_is_run_after_them() {
 }
 
 #[test]
+fn a_test_that_was_red_with_another_value_is_not_called_older() {
+    let inn = Inn::new();
+    inn.project.edit(BILL, "return days;", "return days + 4;");
+    let output = printed(
+        1,
+        &mut inn.command(&AMPLE_BUDGET, &["-Dtest=BillTest#threeDays*"]),
+    );
+    assert_eq!(inn.findings().of("threeDaysAreTwoNights")["proved"], false);
+    assert_says(&output, "fails too, but in another way");
+}
+
+#[test]
 fn a_lucky_tests_values_keep_no_secret() {
     let inn = Inn::new();
     inn.project.edit(
@@ -281,6 +293,12 @@ fn the_experiments_in_a_stored_recording_open_whole() {
 #[test]
 fn the_example_is_proved_from_a_diff_and_the_settings_can_turn_that_off() {
     let project = Project::copy("examples/maven");
+    // The repository around it ignores a folder that is too large to copy.
+    support::git(project.scratch.path(), &["init", "--quiet"]);
+    support::write(project.scratch.path(), ".gitignore", "/other/\n");
+    support::write(project.scratch.path(), "other/sparse", "");
+    let sparse = fs::File::create(project.scratch.path().join("other/sparse")).unwrap();
+    sparse.set_len(9 << 30).unwrap();
     let run = || {
         let mut command = project.faultline();
         command.arg("run").args(AMPLE_BUDGET).args([

@@ -15,7 +15,7 @@ import org.junit.runner.notification.RunListener;
 final class JUnit4Tests extends RunListener {
     private final Map<String, Selection> byName = new HashMap<>();
     private final Set<Description> unpassed = new HashSet<>();
-    /** Stands for the class's set-up and tear-down, or for the test that JUnit makes up when it cannot load the class. */
+    /** The class's set-up or tear-down, or the test that JUnit makes up when it cannot load the class. */
     private Selection whole;
 
     static void run(Class<?> type, List<Selection> tests) {
