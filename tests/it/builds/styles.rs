@@ -40,7 +40,7 @@ fn suites_engines_agents_and_weavers() {
 #[test]
 #[ignore = "takes minutes"]
 fn the_same_on_junit_6() {
-    check_styles(&["-Djupiter.version=6.1.3", "-Dplatform.version=6.1.3"]);
+    check_styles(&["-Djupiter.version=6.1.3"]);
 }
 
 #[test]

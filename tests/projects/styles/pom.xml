@@ -15,7 +15,6 @@
     <maven.compiler.release>17</maven.compiler.release>
     <surefire.version>3.5.4</surefire.version>
     <jupiter.version>5.14.4</jupiter.version>
-    <platform.version>1.14.4</platform.version>
   </properties>
   <build>
     <plugins>
