@@ -33,6 +33,10 @@ public final class Hooks {
     /** Gets the patched method's receiver and its first two arguments. */
     public static void on(Object self, Object first, Object second, int event) {
         try {
+            // The Platform's engine discovers tests with a dry run. A re-run with that property would pass them all.
+            if (event == TESTNG_RUN && Boolean.getBoolean("testng.mode.dryrun")) {
+                return;
+            }
             if (event != APPROACH && event < SPRING_BUILDING) {
                 Launch.snapshot(self);
             }

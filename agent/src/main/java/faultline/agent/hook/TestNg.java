@@ -18,8 +18,7 @@ public final class TestNg implements InvocationHandler {
     private final ThreadLocal<Scope> test = new ThreadLocal<>();
 
     static void listenTo(Object testNg) throws ReflectiveOperationException {
-        // The Platform's engine discovers tests with a dry run.
-        if (Scopes.insideTest() || Boolean.getBoolean("testng.mode.dryrun")) {
+        if (Scopes.insideTest()) {
             return;
         }
         ClassLoader loader = testNg.getClass().getClassLoader();
