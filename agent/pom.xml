@@ -210,6 +210,21 @@
         <maven.test.skip>false</maven.test.skip>
         <test.phase>test</test.phase>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <!-- Otherwise it would choose one of the frameworks that the runner is compiled against. -->
+            <dependencies>
+              <dependency>
+                <groupId>org.apache.maven.surefire</groupId>
+                <artifactId>surefire-junit4</artifactId>
+                <version>3.5.4</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- mvn -f agent -Plint compile -->
     <profile>
