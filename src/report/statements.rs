@@ -77,7 +77,15 @@ impl Speaker<'_> {
             _ => {}
         }
         if finding.certainty == Certainty::Unconfirmed {
-            statements.insert(0, "Re-running stopped before chance was ruled out. A larger `--verify-budget` may prove it.".to_owned());
+            let doubt = match finding.kind {
+                FindingKind::Flaky => {
+                    "No re-run failed, so the cause may instead be a test that there was no time to run first, or something that only the build has."
+                }
+                _ => {
+                    "Re-running stopped before chance was ruled out. A larger `--verify-budget` may prove it."
+                }
+            };
+            statements.insert(0, doubt.to_owned());
         }
         statements.extend(signs.into_iter().filter(|sign| *sign != finding.title));
         statements.extend(self.thin_evidence(group));
@@ -204,6 +212,8 @@ impl Speaker<'_> {
                 .to_owned()
         } else if best.tied as usize > self.report.shown {
             format!("{} tie for first place", count(best.tied as usize, "line"))
+        } else if ranking.scores_are_probabilities && best.score < 0.01 {
+            "no line is even 1% likely. Take these as places to start".to_owned()
         } else if ranking.scores_are_probabilities && best.score < WEAK_PROBABILITY {
             format!(
                 "no line is more likely than {}. Take these as places to start",

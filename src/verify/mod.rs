@@ -40,6 +40,9 @@ use crate::build::{compile, tools};
 use crate::data::experiment::{Conclusion, Experiment, Explanation, Obstacle, Verification};
 use crate::repo::FileVersions;
 
+/// So many tests do not fail together by rare chance.
+const COINCIDENCE: usize = 3;
+
 pub struct Request<'a> {
     pub build: RedBuild<'a>,
     /// The failing tests that count.
@@ -94,8 +97,20 @@ pub fn verify(request: Request, progress: &mut dyn FnMut(Progress)) -> Verificat
         .conclusions
         .iter_mut()
         .for_each(|conclusion| conclusion.tests.sort_unstable());
+    doubt_coincidence(&mut verification.conclusions);
     verification.seconds = request.clock.spent();
     verification
+}
+
+/// Several tests that failed in one build and never again more likely met something that a re-run lacks than chance.
+fn doubt_coincidence(conclusions: &mut [Conclusion]) {
+    let never_failed = |known: &&mut Conclusion| matches!(known.explanation, Explanation::Flaky { passed, runs } if passed == runs);
+    let never_failed: Vec<_> = conclusions.iter_mut().filter(never_failed).collect();
+    if never_failed.len() >= COINCIDENCE {
+        never_failed
+            .into_iter()
+            .for_each(|known| known.is_proved = false);
+    }
 }
 
 /// Which of one build's failing tests are settled.

@@ -187,6 +187,22 @@ fn a_test_that_was_red_with_another_value_is_not_called_older() {
 }
 
 #[test]
+fn several_tests_that_fail_only_in_the_build_are_not_proved_flaky() {
+    let inn = Inn::new();
+    let test = |name| format!("@Test void {name}() {{ assertFalse(isUnderSurefire()); }}\n");
+    let source = format!(
+        "package inn;\nimport static org.junit.jupiter.api.Assertions.*;\nimport org.junit.jupiter.api.Test;\n\
+         class ToolTest {{\n{}boolean isUnderSurefire() {{\n\
+         return java.util.Arrays.toString(new Error().getStackTrace()).contains(\"surefire\");\n}}\n}}\n",
+        ["one", "two", "three"].map(test).concat()
+    );
+    support::write(&inn.project.root, "src/test/java/inn/ToolTest.java", source);
+    printed(1, &mut inn.command(&AMPLE_BUDGET, &["-Dtest=ToolTest"]));
+    inn.findings()
+        .assert_are(&[("one", "flaky?"), ("two", "flaky?"), ("three", "flaky?")]);
+}
+
+#[test]
 fn a_lucky_tests_values_keep_no_secret() {
     let inn = Inn::new();
     inn.project.edit(
