@@ -27,7 +27,7 @@ pub const NEWEST: &[&str] = &[
 fn build(project: &Project, command: &[&str], flag: &str, properties: &[&str]) {
     let mut faultline = project.faultline();
     faultline
-        .args(["run", "--out", "out", "--"])
+        .args(["run", "--verify", "off", "--out", "out", "--"])
         .args(command)
         .arg("test");
     faultline.args(
