@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use repair::CompileError;
 
@@ -273,15 +273,38 @@ fn pieces_of(file: &FileVersions) -> Result<Vec<Piece>> {
         _ => Vec::new(),
     };
     let (old_lines, new_lines) = (text::lines(&file.old), text::lines(&file.new));
-    for (hunk, spans) in split::parts(&old, &new, syntax)? {
+    let parts = split::parts(&old, &new, syntax)?;
+    // For each new row that others were deleted before, the first of those.
+    let mut first_deleted = FxHashMap::default();
+    for span in parts
+        .iter()
+        .flat_map(|part| &part.1)
+        .filter(|span| span.new.is_empty())
+    {
+        let first = first_deleted
+            .entry(span.new.start)
+            .or_insert(span.old.start);
+        *first = span.old.start.min(*first);
+    }
+    for (hunk, spans) in parts {
         let old_rows: Vec<_> = spans.iter().map(|span| &old[span.old.clone()]).collect();
         let new_rows: Vec<_> = spans.iter().map(|span| &new[span.new.clone()]).collect();
         let in_lines = |span: &Span| {
-            let span = Span {
+            let mut lines = Span {
                 old: lines_of(&old, &span.old),
                 new: lines_of(&new, &span.new),
             };
-            trimmed(span, &old_lines, &new_lines)
+            if span.new.is_empty() {
+                // The blank lines and comments that stood before the deleted rows still do.
+                let first = first_deleted[&span.new.start];
+                let before = lines_of(&old, &(first..first)).end..old[first].lines.start;
+                let next = new
+                    .get(span.new.start)
+                    .map_or(new_lines.len(), |row| row.lines.start);
+                let at = next.min(lines.new.start + before.len());
+                lines.new = at..at;
+            }
+            trimmed(lines, &old_lines, &new_lines)
         };
         let spans = spans.iter().map(in_lines).collect();
         pieces.push(Piece {

@@ -98,6 +98,21 @@ fn slide_up(hunk: &mut Span, room: usize, old: &[Row], new: &[Row]) {
 /// Cuts a hunk at each old row that has a new one like it.
 fn paired(hunk: &Span, old: &[Row], new: &[Row]) -> Vec<Span> {
     let (height, width) = (hunk.old.len(), hunk.new.len());
+    // Imports look alike and have nothing to do with each other. One that comes back must not take another's place.
+    let mut rows = old[hunk.old.clone()].iter().chain(&new[hunk.new.clone()]);
+    if height * width > 0 && rows.all(|row| row.tokens.first() == Some(&&b"import"[..])) {
+        let deleted = Span {
+            new: hunk.new.start..hunk.new.start,
+            ..hunk.clone()
+        };
+        return vec![
+            deleted,
+            Span {
+                old: hunk.old.end..hunk.old.end,
+                ..hunk.clone()
+            },
+        ];
+    }
     if !(2..=MAX_PAIRS).contains(&(height * width)) {
         return vec![hunk.clone()];
     }

@@ -112,6 +112,18 @@ fn a_line_that_was_edited_as_it_moved_to_another_class_can_be_put_back_there() {
 }
 
 #[test]
+fn a_deletion_stays_with_the_line_after_it_and_its_import_displaces_no_other() {
+    let old = "import a.NotBlank;\nclass A {\nint id;\n\n@NotBlank\n@Valid\nString title;\n}\n";
+    let new = "import a.Size;\nclass A {\nint id;\n\nString title;\n}\n";
+    let pieces = java(old, new);
+    assert_eq!(lines(&pieces), [[(1, 1)], [(1, 1)], [(5, 5)]]);
+    assert_eq!(
+        undone(&pieces, [0, 2]),
+        old.replace("class", "import a.Size;\nclass")
+    );
+}
+
+#[test]
 fn old_lines_take_the_line_ends_of_the_checkout() {
     let pieces = Pieces::new(vec![file(
         "a.properties",
@@ -161,6 +173,18 @@ proptest! {
         let pieces = Pieces::new(vec![file(path, &text(&old), &text(&new))]).unwrap();
         prop_assert_eq!(undone(&pieces, pieces.whole()), text(&old));
         prop_assert_eq!(undone(&pieces, []), text(&new));
+    }
+
+    #[test]
+    fn blank_lines_and_comments_never_disturb_the_order_of_what_comes_back(
+        old in prop::collection::vec(0..7_usize, 0..20),
+        new in prop::collection::vec(0..7_usize, 0..20),
+    ) {
+        const LINES: [&str; 7] = ["\n", "// c\n", "f(a);\n", "f(b);\n", "g();\n", "import a.B;\n", "import a.C;\n"];
+        let text = |lines: &[usize]| lines.iter().map(|&line| LINES[line]).collect::<String>();
+        let code = |text: &str| text.replace("// c", "").replace('\n', "");
+        let pieces = java(&text(&old), &text(&new));
+        prop_assert_eq!(code(&undone(&pieces, pieces.whole())), code(&text(&old)));
     }
 
     #[test]
