@@ -136,7 +136,10 @@ impl<'t, 'a> Undoing<'t, 'a> {
         // A new test for a fix fails without the change too, even if one slip in the change is all that fails it now.
         if is_new_test || !is_older {
             self.give_way(!is_older)?;
-            let rest = singles.iter().chain(own.iter().filter(|_| !is_older));
+            // Undoing an assertion shows nothing unless the old code has been seen to fail in another way.
+            let rest = singles
+                .iter()
+                .chain(own.iter().filter(|_| !is_older && old.is_some()));
             if let Some(found) = self.one_by_one(rest, 0, self.trials.site.clock.left() / 2.0)? {
                 return Ok(found);
             }

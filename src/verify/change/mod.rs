@@ -301,7 +301,18 @@ fn pieces_of(file: &FileVersions) -> Result<Vec<Piece>> {
                 let next = new
                     .get(span.new.start)
                     .map_or(new_lines.len(), |row| row.lines.start);
-                let at = next.min(lines.new.start + before.len());
+                let (before, gap) = (&old_lines[before], &new_lines[lines.new.start..next]);
+                // Where they differ, only a blank line is sure not to open a comment.
+                let blank = gap
+                    .iter()
+                    .take_while(|line| line.trim_ascii().is_empty())
+                    .count();
+                let at = lines.new.start
+                    + if gap.starts_with(before) {
+                        before.len()
+                    } else {
+                        blank.min(before.len())
+                    };
                 lines.new = at..at;
             }
             trimmed(lines, &old_lines, &new_lines)

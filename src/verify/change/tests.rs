@@ -180,9 +180,9 @@ proptest! {
         old in prop::collection::vec(0..7_usize, 0..20),
         new in prop::collection::vec(0..7_usize, 0..20),
     ) {
-        const LINES: [&str; 7] = ["\n", "// c\n", "f(a);\n", "f(b);\n", "g();\n", "import a.B;\n", "import a.C;\n"];
+        const LINES: [&str; 7] = ["\n", "/* c\n*/\n", "f(a);\n", "f(b);\n", "g();\n", "import a.B;\n", "import a.C;\n"];
         let text = |lines: &[usize]| lines.iter().map(|&line| LINES[line]).collect::<String>();
-        let code = |text: &str| text.replace("// c", "").replace('\n', "");
+        let code = |text: &str| text.replace("/* c\n*/", "").replace('\n', "");
         let pieces = java(&text(&old), &text(&new));
         prop_assert_eq!(code(&undone(&pieces, pieces.whole())), code(&text(&old)));
     }
