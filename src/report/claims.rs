@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::statements::Speaker;
-use super::{CcKind, Certainty, FailureGroup, Finding, FindingKind, RankedLine, RankedMethod};
+use super::{CcKind, Certainty, FailureGroup, Finding, FindingKind, RankedMethod};
 use super::{Luck, Report, Status, VerificationTotals, places, rerun, statements, suspects};
 use crate::data::experiment::{Effect, Explanation};
 use crate::data::{Group, Outcome, OutsideCause, Verdict};
@@ -211,10 +211,5 @@ impl Report {
             true => "If production code is at fault after all",
             false => "Most likely broken",
         }
-    }
-
-    /// The figure to show beside a line, unless it would mislead.
-    pub fn figure(&self, line: &RankedLine) -> Option<String> {
-        (!self.cause_elsewhere).then(|| line.score_label())
     }
 }

@@ -288,13 +288,6 @@ impl Report {
     pub fn failing_tests(&self) -> impl Iterator<Item = &TestResult> {
         (self.tests.iter()).filter(|test| test.outcome == Outcome::Failed && !test.ignored)
     }
-
-    /// Flagged tests, most likely first.
-    pub fn cc_tests(&self) -> Vec<&TestResult> {
-        let mut flagged: Vec<_> = self.tests.iter().filter(|test| test.cc).collect();
-        flagged.sort_by(|a, b| b.cc_probability.total_cmp(&a.cc_probability));
-        flagged
-    }
 }
 
 impl RankedLine {
